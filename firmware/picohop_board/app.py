@@ -32,6 +32,7 @@ def serve(model: str = "model.hop", wiring: str = "wiring.json", listener: "Any"
 
 def _loop(session: "Session") -> None:
     read, handle, live = session.console.read, session.handle, session.live
+    quick, parts = session.quick or (None, None)
     unfinished = False
     while True:
         length = 0
@@ -40,7 +41,8 @@ def _loop(session: "Session") -> None:
                 unfinished = False
                 heap.unload()
                 session.fail()
-            if length := read(live.step() if live else -1):
+            length = read(live.step() if live else -1)
+            if length and not (quick and quick(parts, length)):
                 handle(length)
         except MemoryError:  # no room even for a reply, so free the upload's memory
             session.upload, session.scratch, unfinished = bytearray(), None, length > 0

@@ -3,28 +3,31 @@
 import gc
 import sys
 
+import micropython
 from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from .common.viper_types import object
+
 _PACKAGE = "picohop_board."
 _LEFT_UNFILLED = const(12_000)  # bytes, beyond what a request needs
 _MOST_BLOCKS = const(1500)
-_LOW_HOLE = const(800)  # bytes
+LOW_HOLE = const(8_000)
+"""Bytes low in the heap that are kept from all that lasts, to be free for all that does not."""
 
 # Besides the commands, the modules that are loaded for one job and may be dropped after it.
 _OCCASIONAL = (
     "start", "heap_plan", "model_file", "limits", "labels", "learning", "lessons",
     "learnt_file", "label_radius", "files", "reach", "views", "upright", "cue_text",
-    "cue_numbers", "dense", "hebb", "matrix", "viper_sweep",
+    "cue_numbers", "dense", "hebb", "matrix", "matrix_thumb", "matrix_viper", "hebb_thumb",
+    "hebb_viper", "orders", "greys",
 )  # fmt: skip
 
-# Kept from the first import until the model is loaded, so that it leaves a hole low in the heap.
-_low_hole: object = (None,) * (_LOW_HOLE // 4 - 2)
-_LOW_HOLE_AT = id(_low_hole)
-
+_low_hole: object = None  # what takes its place meanwhile
+_low_hole_at = 0
 _loaded: "dict[str, Any]" = {}  # by their short names, since joining strings is slow
 
 working = 0
@@ -35,6 +38,13 @@ class Packed:
     """Around making what lasts: collecting often keeps it together, and the open heap whole."""
 
     def __enter__(self) -> None:
+        global _low_hole, _low_hole_at
+        if not _low_hole and has_room():
+            try:
+                _low_hole = (None,) * (LOW_HOLE // 4 - 2)
+                _low_hole_at = id(_low_hole)
+            except MemoryError:  # the user's own program has left only small holes
+                pass
         self._usual = gc.threshold()
         gc.threshold(8_000)
 
@@ -42,19 +52,23 @@ class Packed:
         gc.threshold(self._usual)
 
 
-def load(name: str) -> "Any":
+@micropython.viper
+def load(name: object) -> object:
     """Import an occasional module of this package, if need be in the place of the others."""
-    if name not in _loaded:
-        if _PACKAGE + name not in sys.modules and not has_room():
-            unload()
-        __import__(_PACKAGE + name)
-        _loaded[name] = sys.modules[_PACKAGE + name]
-    return _loaded[name]
+    return _loaded[name] if name in _loaded else _import(name)
 
 
-def has_room() -> bool:
+def _import(name: str) -> "Any":
+    if _PACKAGE + name not in sys.modules and not has_room():
+        unload()
+    __import__(_PACKAGE + name)
+    _loaded[name] = module = sys.modules[_PACKAGE + name]
+    return module
+
+
+def has_room(more: int = 0) -> bool:
     gc.collect()
-    return gc.mem_free() >= working
+    return gc.mem_free() >= working + more
 
 
 def unload() -> None:
@@ -83,14 +97,14 @@ def fill_holes() -> object:
     blocks = min(_MOST_BLOCKS, (gc.mem_free() - working - _LEFT_UNFILLED) // 16)
     if blocks <= 0:
         return None  # the holes are better used than filled
-    top = id((None,) * 1000)  # too big for any hole
+    top = id((None,) * (LOW_HOLE // 4 + 100))  # too big for any hole
     gc.collect()
     filler: object = None
     for _ in range(blocks):
         link = (filler,)
         if id(link) >= top:
             break
-        if not 0 <= id(link) - _LOW_HOLE_AT < _LOW_HOLE:
+        if not 0 <= id(link) - _low_hole_at < LOW_HOLE:
             filler = link
     gc.collect()
     return filler

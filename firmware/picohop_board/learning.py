@@ -12,12 +12,13 @@ from micropython import const
 from . import heap
 from .common.model_data import REPEATS_SHIFT, ModelData, pattern
 from .network.cues import to_bits
+from .network.state import loops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .common.viper_types import object, ptr8, ptr16, ptr32
+    from .common.viper_types import object, ptr8, ptr16
     from .network.cues import Cue
 
     Memory = Any  # picohop_board.memory.Memory, which imports this module
@@ -61,7 +62,7 @@ def resume(memory: "Memory") -> None:
                 if bits:
                     _append(memory, model, label, _as_stored(memory, bits))
         memory.learnt, memory.amended = learnt, True
-        memory.use(model, first_new)
+        memory.use(model)
         grown = bytearray(len(model.names))
         for owner in model.owners[first_new:]:
             if not grown[owner]:
@@ -92,7 +93,7 @@ def learn(memory: "Memory", label: str, cue: "Cue") -> bool:
     heap.load("lessons").save(memory, None, (label, bits))
     _append(memory, model, label, stored)
     memory.learnt, memory.amended = memory.learnt + 1, True
-    memory.use(model, model.count - 1)
+    memory.use(model)
     _measure_spread(memory, model.owners[-1])
     return True
 
@@ -109,7 +110,7 @@ def forget(memory: "Memory", label: str) -> None:
     memory.learnt -= sum(1 for each in model.owners[flashed:] if each == owner)
     _remove(memory, model, label)
     memory.amended = bool(memory.learnt) or model.count < memory.flashed.count
-    memory.use(model if memory.amended else memory.flashed, model.count)
+    memory.use(model if memory.amended else memory.flashed)
 
 
 def _size(label: str) -> int:
@@ -142,11 +143,18 @@ def _holder(memory: "Memory", bits: bytes) -> "str | None":
     """The label of the pattern that is this picture, if there is one."""
     model = memory.model
     if model.count:
-        distances = memory.distances(bits)
+        distances = _distances(memory, bits)
         for row in range(model.count):
             if not distances[row]:
                 return model.names[model.owners[row]]
     return None
+
+
+def _distances(memory: "Memory", bits: bytes) -> array:
+    """How far a picture is from each pattern. The next recall overwrites the answer."""
+    loops.unpack(memory.state.taking, bits)
+    memory.state.measure()
+    return memory.state.distances
 
 
 def _as_stored(memory: "Memory", bits: bytes) -> bytes:
@@ -175,7 +183,6 @@ def _remove(memory: "Memory", model: ModelData, label: str) -> None:
             if end < row:
                 patterns[end * stride : (end + 1) * stride] = patterns[row * stride :][:stride]
             owners[end], flags[end] = owners[row] - (owners[row] > gone), flags[row]
-            memory.outlines[end] = memory.outlines[row]
             end += 1
     for owner in range(gone + 1, len(model.names)):
         model.spreads[owner - 1] = model.spreads[owner]
@@ -188,11 +195,11 @@ def _measure_spread(memory: "Memory", owner: int) -> None:
     owners, flags = model.owners, model.flags
     if model.rule == "prototypes" and _holds(model, owner, model.count - memory.learnt):
         return  # the trainer measured it on examples that the board does not have
-    rows: Any = memoryview(memory.scratch)
+    rows: Any = memoryview(memory.state.rows)
     rows = rows[: _examples(model.count, owner, owners, flags, rows)]
 
     def gap(row: int) -> int:
-        distances = memory.distances(pattern(model, row))
+        distances = _distances(memory, pattern(model, row))
         return min(distances[other] for other in rows if other != row)
 
     spread = heap.load("common.label_radius").spread
@@ -202,7 +209,7 @@ def _measure_spread(memory: "Memory", owner: int) -> None:
 @micropython.viper
 def _examples(count: int, owner: int, owners_: object, flags_: object, rows_: object) -> int:
     """List the rows of a label's examples, and return how many there are."""
-    owners, flags, rows = ptr16(owners_), ptr8(flags_), ptr32(rows_)
+    owners, flags, rows = ptr16(owners_), ptr8(flags_), ptr16(rows_)
     end = 0
     for row in range(count):
         if owners[row] == owner and not flags[row] & _COPY:

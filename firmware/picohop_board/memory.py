@@ -62,7 +62,7 @@ class Memory(Recaller):
         source, scale = __file__.endswith(".py"), 2 if sys.maxsize >> 31 else 1
         planner = heap.load("common.heap_plan")
         gc.collect()
-        free = gc.mem_free() + planner.LOADED[source]
+        free = gc.mem_free() + planner.LOADED[source] + heap.LOW_HOLE
         sizes = reader.model, reader.matrix, reader.names, reader.text_size
         folder, _, name = self.path.rpartition("/")
         names = [each for each in (os.listdir(folder) if folder else os.listdir()) if name in each]

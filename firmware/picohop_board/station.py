@@ -98,7 +98,8 @@ class Station:
 
             self._buttons = buttons.ButtonSwitches(list(named.values()), _BUTTON_BOUNCE_MS)
             self._actions = [{"recall": RECALL, "clear": CLEAR, "learn": LEARN}[n] for n in named]
-        if "display" in wiring:
+        self.displays = "display" in wiring
+        if self.displays:
             self._outputs.append(parts.connect("displays", wiring["display"], self._model))
         self.listeners += [output.hear for output in self._outputs]
         self._power = Power(wiring)
@@ -150,12 +151,6 @@ class Station:
 
     def step(self) -> int:
         """Do whatever is due. Return the milliseconds that may pass before the next step."""
-        # The calls below put their local variables on the heap. If one reused a small low hole on
-        # every step, all allocation would slow down (see heap.fill_holes), so fill a block first.
-        object()
-        return self._step()
-
-    def _step(self) -> int:
         now, buttons, asked = ticks_ms(), self._buttons, 0
         try:
             if buttons:

@@ -17,18 +17,24 @@ from rp2040py.rp2040 import RP2040
 from picohop.install import bundle
 from picohop.link import selftest
 
-CODE, DATA, STACK, RETURN = 0x20000000, 0x20001000, 0x20040000, 0x20000F00
+CODE, DATA, STACK, RETURN = 0x20000000, 0x20001010, 0x20040000, 0x20001000
 SAVED = range(4, 12)  # the registers that a function must leave as it found them
 
 
-@pytest.fixture(scope="module")
-def routines():
+MODULES = ("bits", "matrix", "hebb")
+
+
+def routines(module):
     """Each routine's machine code, from its `push {r1, r4-r7, lr}` on."""
-    compiled = bundle.firmware("armv6m")["picohop_board/network/thumb.mpy"]
-    source = bundle.firmware()["picohop_board/network/thumb.py"].decode()
-    names = re.findall(r"asm_thumb\ndef (\w+)", source)
+    path = f"picohop_board/network/{module}_thumb"
+    compiled, source = bundle.firmware("armv6m")[path + ".mpy"], bundle.firmware()[path + ".py"]
+    names = re.findall(r"asm_thumb\ndef (\w+)", source.decode())
     starts = [match.start() for match in re.finditer(b"\xf2\xb5", compiled)]
     return {name: compiled[start:] for name, start in zip(names, starts, strict=True)}
+
+
+def address(buffer):
+    return np.frombuffer(buffer, np.uint8).ctypes.data
 
 
 class Core:
@@ -41,7 +47,7 @@ class Core:
         self._write(CODE, code)
         core = self.mcu.core
         for register, value in enumerate([*map(self._pass, arguments), *range(100, 112)][:12]):
-            core.registers[register] = value
+            core.registers[register] = value % 2**32
         before = [core.registers[register] for register in SAVED]
         core.pc, core.sp, core.lr = CODE, STACK, RETURN | 1
         for _ in range(2_000_000):
@@ -59,10 +65,12 @@ class Core:
     def _pass(self, value):
         if isinstance(value, int):
             return value
-        if isinstance(value, tuple):  # as thumb.bind makes it
+        if isinstance(value, tuple):  # as loops.bind makes it
             value = struct.pack(f"<{len(value)}I", *map(self._pass, value))
         if not len(value):
             return 0
+        if isinstance(value, memoryview):
+            return self._pass(value.obj) + address(value) - address(value.obj)
         if id(value) not in self._placed:
             self._placed[id(value)] = value, self._free
             self._write(self._free, bytes(value) + b"edge")
@@ -81,27 +89,32 @@ def test_every_module_compiles_for_the_rp2040():
     assert {name.removesuffix("py") + "mpy" for name in sources} == set(compiled)
 
 
-def test_the_thumb_loops_are_the_viper_loops(routines, firmware):
-    core, loops, calls = Core(), firmware("network.loops"), Counter()
+def test_the_thumb_loops_are_the_viper_loops(firmware):
+    core, calls = Core(), Counter()
 
-    def both(name, viper):
+    def both(name, code, viper):
         def run(*arguments):
-            theirs, buffers = core.call(routines[name], arguments)
-            ours = viper(*arguments)
-            assert ours is None or ours % 2**32 == theirs
-            diffs = {"differ": arguments[1], "sweep": arguments[0][0]}.get(name.split("_")[0])
+            theirs, buffers = core.call(code, arguments)
+            ours, bound = viper(*arguments), arguments[0]
+            assert ours is None or ours % 2**32 == theirs, name
+            scratch = {"bits.compare": 8, "matrix.sweep_in_fours": 4}.get(name)
+            diffs = bound[3 if name == "matrix.load" else 0] if "matrix" in name else None
             for buffer, data in buffers:
-                if name == "sweep_in_fours" and buffer is arguments[0][4]:
-                    continue  # it leaves the fields alone
-                used = 16 + 8 * diffs[0] if buffer is diffs else None  # the rest is scratch
-                assert bytes(buffer)[:used] == data[:used]
+                if scratch is None or buffer is not bound[scratch]:
+                    used = 16 + 8 * diffs[0] if buffer is diffs else None  # the rest is scratch
+                    assert bytes(buffer)[:used] == data[:used], name
             calls[name] += 1
             return ours
 
+        calls[name] = 0
         return run
 
-    for name in routines:
-        setattr(loops, name, both(name, getattr(loops, name) or loops.sweep))
+    for module in MODULES:
+        loops = firmware(f"network.{module}_viper")
+        for name, code in routines(module).items():
+            viper = getattr(loops, name) or loops.sweep.viper
+            setattr(loops, name, both(f"{module}.{name}", code, viper))
+            getattr(loops, name).viper = viper
     rng = np.random.default_rng(0)
     for kind in selftest.KINDS:
         for units in (1, 7, 8, 32, 37, 64, 65):
@@ -113,7 +126,17 @@ def test_the_thumb_loops_are_the_viper_loops(routines, firmware):
                 del case.options["radius"]
                 network.recall(array("b", case.levels.astype(np.int8)), **case.options)
                 network.recall(rng.bytes((model.units + 7) // 8))
-    assert all(calls[name] > 20 for name in routines), calls
+    assert min(calls.values()) > 20, calls
+
+
+def test_the_modules_agree_on_the_constants_that_each_repeats():
+    values = {}
+    for path, source in bundle.firmware().items():
+        if "/network/" in path or path.endswith("verdict.py"):
+            for name, value in re.findall(r"(?m)^_?(\w+) = const\((\w+)\)", source.decode()):
+                if (path, name) != ("picohop_board/common/verdict.py", "RIVAL"):  # a reason there
+                    values.setdefault(name, set()).add(value)
+    assert {name: found for name, found in values.items() if len(found) > 1} == {}
 
 
 def wide_subscripts(function):

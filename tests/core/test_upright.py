@@ -19,7 +19,7 @@ with open("cues.bin", "rb") as file:
         source, target = bytearray(size := height * width * depth), bytearray(size + 3)
         for _ in range(count):
             file.readinto(source)
-            print(straighten(target, source, width, height, depth), crc32(target[:size]))
+            print(straighten((target, source, width, height, depth)), crc32(target[:size]))
 """
 
 

@@ -226,7 +226,7 @@ def test_code_is_compiled_only_for_a_board_that_can_load_it():
     assert bundle.architecture_for(4870) == "armv6m"  # a Pico
     assert bundle.architecture_for(7942) == "armv6m"  # a Pico 2
     assert bundle.architecture_for(4871) is None  # a later format
-    assert "picohop_board/network/thumb.mpy" not in bundle.firmware("x64")
+    assert "picohop_board/network/bits_thumb.mpy" not in bundle.firmware("x64")
 
 
 RISC_V = 11 << 10 | 3 << 8 | 6

@@ -1,9 +1,10 @@
 """Timings on the emulated Pico, by its own cycle count, with the firmware as `flash` leaves it."""
 
+import json
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -14,6 +15,7 @@ from sklearn.datasets import load_digits
 
 import picohop
 from benchmarks import Row, against, duration, problem
+from picohop import wiring
 from picohop.examples import bundled
 from picohop.install import bundle
 from picohop.link.client import cue_text
@@ -21,6 +23,8 @@ from picohop.patterns import noise
 from picohop.sim.chip import Chip
 
 TOOLS = Path(__file__).parents[1]
+_LOOPS = "picohop_board/network/loops"
+_KEYPAD: Any = {"input": {"kind": "cursor", "rows": [0, 1, 2, 3], "columns": [6, 7, 8, 9]}}
 _FONT = "capitals-8x13.txt"
 PATIENCE = 3600  # seconds: the emulator is 30 to 100 times slower than the chip
 
@@ -46,7 +50,10 @@ class Bench(Chip):
     def __init__(self, model: picohop.Model, levels: NDArray[Any], viper: bool = False) -> None:
         files = bundle.firmware("armv6m") | _yardsticks()
         if viper:
-            files["picohop_board/network/thumb.mpy"] = files["picohop_board/network/viper.mpy"]
+            for name in [name for name in files if name.endswith("_thumb.mpy")]:
+                del files[name]
+            source = bundle.firmware()[_LOOPS + ".py"]
+            files[_LOOPS + ".py"] = source + b"THUMB = False\n"  # source hides the compiled file
         for script in (TOOLS / "board").glob("*.py"):
             files[script.name] = script.read_bytes()
         cues = levels.astype(np.int8).tobytes()
@@ -141,25 +148,35 @@ def _moved_capitals(seed: int) -> tuple[picohop.Model, NDArray[Any]]:
     return model, 100 * np.array(cues)
 
 
+def _release_keys(chip: Chip) -> None:
+    for pin in _KEYPAD["input"]["columns"]:
+        chip.mcu.gpio[pin].set_input_value(True)
+
+
 def _whole_board(seed: int) -> Iterator[Row]:
-    patterns, cues = problem(seed, 256, 20, 100)
+    patterns, cues = problem(seed, 256, 20, 1000)
     model = picohop.train(patterns, "hebb", shape=(16, 16))
     requests = [f"@1 recall {cue_text(100 * cue)}\n".encode() for cue in cues]
-    with Chip(bundle.board_files(model, None, "armv6m")) as chip:
-        chip.ask(b"", PATIENCE)  # its greeting
-        chip.ask(requests[0], PATIENCE)
-        yield "Power-on to first answer, N = 256", duration(chip.seconds), ""
-        times = [chip.ask(request, PATIENCE)[1] for request in requests]
-    usual, overall, worst = (duration(summary(times)) for summary in (median, mean, max))
-    yield "A tagged 16x16 request, first byte to last", overall, f"median {usual}, worst {worst}"
+    files = bundle.board_files(model, None, "armv6m")
+    keypad = json.dumps(wiring.check(_KEYPAD, model, "wiring.toml")).encode()
+    for name, more in (("nothing", {}), ("a keypad", {bundle.WIRING: keypad})):
+        with Chip(files | more) as chip:
+            chip.call(partial(_release_keys, chip))
+            chip.ask(b"", PATIENCE)  # its greeting
+            chip.ask(requests[0], PATIENCE)
+            if not more:
+                yield "Power-on to first answer, N = 256", duration(chip.seconds), ""
+            times = [chip.ask(request, PATIENCE)[1] for request in requests]
+        usual, overall, worst = (duration(summary(times)) for summary in (median, mean, max))
+        yield f"A tagged 16x16 request, {name} wired", overall, f"median {usual}, worst {worst}"
     patterns, cues = problem(seed, 64, 5, 1)
     with Bench(picohop.train(patterns, "hebb", shape=(8, 8)), 100 * cues) as bench:
         rate = float(bench.value("frames_a_second()", "scan"))
         yield "8x8 key matrix, scan and recall", f"{rate:.0f} frames a second", ""
         growth = bench.value("heap_growth(10_000)")
         yield "Heap growth after 10,000 recalls", f"{growth} bytes", ""
-        allocate = bench.value("kernels_allocate()") == "True"
-        yield "Allocations by the kernels", "some" if allocate else "none", ""
+        allocate = bench.value("recall_allocates()") == "True"
+        yield "Allocations in a recall, but for its result", "some" if allocate else "none", ""
 
 
 def rows(seed: int, mnist: Path | None = None) -> Iterator[Row]:

@@ -9,7 +9,6 @@ from uctypes import ARRAY, INT8, addressof, struct
 
 from picohop_board.memory import Memory
 from picohop_board.network.cues import to_bits
-from picohop_board.network.settle import TIE_BARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,20 +100,22 @@ def heap_growth(recalls: int) -> int:
     return used_after(recalls) - before
 
 
-def kernels_allocate() -> bool:
-    """Whether anything between the cue's bits and the settled state asks for heap."""
+def recall_allocates() -> bool:
+    """Whether a recall asks for any heap but its result's."""
     cue = bytes(to_bits(next(_cues(1)), units))
-    unpack, layout, measure, bound, count, words = memory._steps[4:10]
-    settle, bars = memory._settler.settle, TIE_BARS
     micropython.heap_lock()
     try:
-        unpack(layout, cue)
-        settle(measure(bound, count, words), units, "fixed", 0, bars["keep"], False, None)
+        memory.recall(cue, None, None, False, None, None, _keep_nothing)
     except MemoryError:
         return True
     finally:
         micropython.heap_unlock()
     return False
+
+
+@micropython.viper
+def _keep_nothing(a, b, c, d, e, f, g, h, i, j, k, m, n):  # noqa: ANN001
+    pass
 
 
 @micropython.asm_thumb

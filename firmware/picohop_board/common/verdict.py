@@ -58,9 +58,9 @@ OUTCOMES = ("recalled",) * BLANK + (
 )  # fmt: skip
 _EXPLANATIONS = ("noise", "change", "variety", "part", "blot")
 
-# {0} is the label settled on, and {1} the nearest.
+# {0} is the label settled on, {1} the nearest, and {2} the distance.
 _NEAREST = " Nearest is {1}"
-_SENTENCES = (
+OPENINGS = (
     "Recalled {0}",
     "Recalled {0}, slightly changed",
     "Recalled {0}, varied like its examples",
@@ -76,6 +76,12 @@ _SENTENCES = (
     "Unknown: the cue is too different from every pattern to be a damaged copy." + _NEAREST,
     "Unknown: the cue is outside the radius of every pattern." + _NEAREST,
     "Ambiguous: it settled on {0}, but {1} fits at least as well",
+)
+_CLOSINGS = (
+    ", {2} pixel from the cue.",
+    ", {2} pixels from the cue.",
+    ", {2} pixel from the cue. That is only a best guess.",
+    ", {2} pixels from the cue. That is only a best guess.",
 )
 
 # The facts that `judge` is given, in a list or an array. None of them is negative.
@@ -243,15 +249,19 @@ def sentence(
     moved: tuple[int, int],
 ) -> str:  # fmt: skip
     """The verdict in words."""
-    text = _SENTENCES[why].format(settled, nearest)
-    if distance is None:
-        return text
+    text = OPENINGS[why] + move_words(moved) + closing(why, distance, sure)
+    return text.format(settled, nearest, distance)
+
+
+def move_words(moved: tuple[int, int]) -> str:
     down, right = moved
-    if down or right:
-        ways = (
-            (abs(down), "down" if down > 0 else "up"),
-            (abs(right), "right" if right > 0 else "left"),
-        )
-        text += ", moved " + " and ".join("%d %s" % way for way in ways if way[0])
-    hedge = "" if sure or why >= BLANK else " That is only a best guess."
-    return "%s, %d pixel%s from the cue.%s" % (text, distance, "" if distance == 1 else "s", hedge)
+    ways = ["%d %s" % (abs(down), "down" if down > 0 else "up")] if down else []
+    if right:
+        ways.append("%d %s" % (abs(right), "right" if right > 0 else "left"))
+    return ", moved " + " and ".join(ways) if ways else ""
+
+
+def closing(why: int, distance: int | None, sure: bool) -> str:
+    if distance is None:
+        return ""
+    return _CLOSINGS[(distance != 1) + 2 * (why < BLANK and not sure)]

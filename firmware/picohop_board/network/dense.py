@@ -11,36 +11,34 @@ from .state import zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from array import array
-
     from ..common.model_data import ModelData
     from ..common.viper_types import object, ptr8, ptr16, ptr32
     from .state import State
 
-_AWAY = const(0)
-_HOME = const(1)
-_LEAST = const(2)  # the nearest pattern's distance
-_VOTERS = const(3)  # how many patterns are listed in `voters`, as (pattern, distance)
-_ON = const(4)  # the votes at the last unit
-_OFF = const(5)
+_HOME = const(26)  # on the sheet
+
+_AWAY = const(0)  # the words of an engine's status
+_START = const(1)
+_LEAST = const(3)  # the nearest pattern's distance
+_VOTERS = const(4)  # how many patterns are listed in `voters`
+_ON = const(5)  # the votes at the last unit
+_OFF = const(6)
 
 _VOTE = const(65536)  # the nearest pattern's; each pixel further divides it by 256
 
 
 class Engine:
-    sharp_sweep = None
+    slack = 2
+    sharp_sweep = home_energy = None
 
-    def __init__(self, model: "ModelData", now: "State", voters: "array") -> None:
-        self.status = zeros("i", 6)
+    def __init__(self, model: "ModelData", state: "State") -> None:
+        self.state, self.status = state, zeros("i", 7)
         self.load, self.sweep = _load, _sweep
-        self.parts = (self.status, voters, now.count)
-        self.bound = (self.parts, model.patterns, now, model.stride, bytearray(model.stride))
+        self.parts = (self.status, state.rows, state.distances, state.sheet, model.count)
+        self.bound = (self.parts, model.patterns, state, model.stride, state.spare)
 
     def field(self, unit: int) -> int:
         return 100 * (self.status[_ON] - self.status[_OFF])
-
-    def home_energy(self) -> int:
-        return 0
 
     def energy(self) -> int:
         """The distance to the nearest pattern, which stands for -sum(256 ** -distance)."""
@@ -48,36 +46,32 @@ class Engine:
 
 
 @micropython.viper
-def _load(parts: object, state: object, home: int) -> bool:
-    status_, voters_, count_ = parts
-    _, _, _, _, distances_, _ = state
+def _load(parts: object) -> bool:
+    status_, voters_, distances_, sheet, count = parts
     status, voters, distances = ptr32(status_), ptr16(voters_), ptr16(distances_)
-    least = int(distances_[home])
-    reach = least + 2
-    end = 0
-    votes = 0
-    pattern = int(count_)
-    while pattern:
-        pattern -= 1
-        if distances[pattern] <= reach:
-            voters[end] = pattern
-            voters[end + 1] = distances[pattern]
-            votes += _VOTE >> 8 * (distances[pattern] - least)
-            end += 2
+    status[_START] = home = ptr32(sheet)[_HOME]
+    status[_LEAST] = least = distances[home]
     status[_AWAY] = 1  # assume not settled; returning True below lets the caller skip sweeping
-    status[_HOME] = home
-    status[_LEAST] = least
-    status[_VOTERS] = end >> 1
+    reach = least + 2
+    end = votes = 0
+    row = int(count)
+    while row:
+        row -= 1
+        if distances[row] <= reach:
+            voters[end] = row
+            votes += _VOTE >> 8 * (distances[row] - least)
+            end += 1
+    status[_VOTERS] = end
     # A pattern with over 16 times all the other votes decides every unit, and its lead only grows.
     return votes < _VOTE + (_VOTE >> 4)
 
 
 @micropython.viper
 def _sweep(bound: object, visits_: object, count: int, mode: int) -> int:
-    parts, patterns_, now, stride_, contested_ = bound
-    status_, voters_, _ = parts
+    parts, patterns_, state, stride_, contested_ = bound
+    status_, voters_, distances_, _, _ = parts
     status, voters, patterns = ptr32(status_), ptr16(voters_), ptr8(patterns_)
-    levels, visits = ptr8(now.levels), ptr16(visits_)
+    levels, visits, distances = ptr8(state.levels), ptr16(visits_), ptr16(distances_)
     stride, contested = int(stride_), ptr8(contested_)
     first = int(_contest(bound))
     tally = 0
@@ -91,10 +85,8 @@ def _sweep(bound: object, visits_: object, count: int, mode: int) -> int:
         least = status[_LEAST]
         on = 0
         off = 0
-        at = 2 * status[_VOTERS]
-        while at:
-            at -= 2
-            vote = _VOTE >> 8 * (voters[at + 1] - least)
+        for at in range(status[_VOTERS]):
+            vote = _VOTE >> 8 * (distances[voters[at]] - least)
             if patterns[voters[at] * stride + byte] & bit:
                 on += vote
             else:
@@ -122,12 +114,14 @@ def _sweep(bound: object, visits_: object, count: int, mode: int) -> int:
             tally += 2
             nearer = 1
         if mode >> 8 == 0 and not _follow(bound, unit, new, nearer):
-            _load(parts, now.parts, now.survey())
+            state.pack()
+            state.measure()
+            _load(parts)
             first = int(_contest(bound))
     if count > 1 and not status[_LEAST]:
         for voter in range(status[_VOTERS]):
-            if not voters[2 * voter + 1]:
-                status[_AWAY], status[_HOME] = 0, voters[2 * voter]
+            if not distances[voters[voter]]:
+                status[_AWAY], status[_START] = 0, voters[voter]
     return tally
 
 
@@ -142,7 +136,7 @@ def _contest(bound: object) -> int:
     for word in range(words):
         differs = 0
         for voter in range(1, status[_VOTERS]):
-            differs |= patterns[voters[2 * voter] * words + word] ^ patterns[first + word]
+            differs |= patterns[voters[voter] * words + word] ^ patterns[first + word]
         contested[word] = differs
     return first << 2
 
@@ -151,22 +145,22 @@ def _contest(bound: object) -> int:
 def _follow(bound: object, unit: int, level: int, nearer: int) -> bool:
     """Update the voters' distances. False if the nearest was outvoted, and all need measuring."""
     parts, patterns_, _, stride, _ = bound
-    status_, voters_, _ = parts
+    status_, voters_, distances_, _, _ = parts
     status, voters, patterns = ptr32(status_), ptr16(voters_), ptr8(patterns_)
-    least = status[_LEAST] - nearer
+    distances, least = ptr16(distances_), status[_LEAST] - nearer
     led = False
     end = 0
     for voter in range(status[_VOTERS]):
-        pattern = voters[2 * voter]
-        distance = voters[2 * voter + 1] + 1
+        pattern = voters[voter]
+        distance = distances[pattern] + 1
         if 200 * (patterns[pattern * int(stride) + (unit >> 3)] >> 7 - (unit & 7) & 1) == level:
             distance -= 1 + nearer
         if distance == least:
             led = True
         if distance <= least + 2:
             voters[end] = pattern
-            voters[end + 1] = distance
-            end += 2
+            distances[pattern] = distance
+            end += 1
     status[_LEAST] = least
-    status[_VOTERS] = end >> 1
+    status[_VOTERS] = end
     return led

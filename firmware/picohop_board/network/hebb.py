@@ -7,120 +7,90 @@ A pattern's overlap is its dot product with the levels. Regrouping the sums of
 import micropython
 from micropython import const
 
-from .loops import bind, scan
+from .loops import THUMB, bind
 from .state import zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from array import array
-
     from ..common.model_data import ModelData
     from ..common.viper_types import object, ptr8, ptr16, ptr32
     from .state import State
 
-_AWAY = const(0)
-_HOME = const(1)
-_TOTAL = const(2)  # the sum of the overlaps
-_FIELD = const(3)  # of the last unit
+if TYPE_CHECKING or not THUMB:
+    from .hebb_viper import ink_sum, sweep
+else:
+    from .hebb_thumb import ink_sum, sweep
 
-_HALF = const(0x20000000)  # for restoring signs, as in viper.py
+_KNOWN = const(2)  # the words of the sheet
+_SOFT = const(25)
+_HOME = const(26)
+
+_AWAY = const(0)  # the words of an engine's status
+_START = const(1)
+_FIELD = const(3)
+
+_HALF = const(0x20000000)  # for restoring signs, as in bits_viper.py
 _MASK = const(0x3FFFFFFF)
 
 
 class Engine:
+    slack = const(0x7FFF)  # every distance must be exact
     sharp_sweep = None
 
-    def __init__(self, model: "ModelData", now: "State", overlaps: "array") -> None:
-        self.now, self.overlaps = now, memoryview(overlaps)[: now.count]
-        self.status = zeros("i", 4)
-        self.load, self.sweep = _load, _sweep
-        self.parts = self.bound = (
-            self.status, model.patterns, overlaps, now.levels, model.units, now.count,
-            bind(self.status, now.levels, model.patterns, overlaps, model.stride, now.count),
+    def __init__(self, model: "ModelData", state: "State") -> None:
+        self.state, self.status = state, zeros("i", 4)
+        self.overlaps = memoryview(state.overlaps)[: model.count]
+        self.load, self.sweep = _load, sweep
+        self.tables: list = []
+        self.bound = bind(
+            self.tables, self.status, state.levels, model.patterns, model.stride, self.overlaps,
+            model.count, model.units,
+        )  # fmt: skip
+        self.parts = (
+            state.sheet, self.status, state.levels, state.distances, self.overlaps, self.bound,
+            model.count, model.units,
         )  # fmt: skip
 
     def field(self, unit: int) -> int:
         return self.status[_FIELD]
 
     def home_energy(self) -> int:
-        return self._energy(self.now.units)
+        return self._energy(self.state.units)
 
     def energy(self) -> int:
-        return self._energy(sum(self.now.levels[unit] != 100 for unit in range(self.now.units)))
+        return self._energy(self.state.sheet[_KNOWN])
 
     def _energy(self, known: int) -> int:
-        # Plain Python, because the squares outgrow 32 bits.
-        return sum(known - (overlap // 100) ** 2 for overlap in self.overlaps) // 2
+        high, low = _squares(self.overlaps, len(self.overlaps))
+        return (known * len(self.overlaps) - (high << 12) - low) // 2
 
 
 @micropython.viper
-def _move(parts: object, unit: int, step: int):
-    """Carry a change in one unit's level into every overlap."""
-    status_, patterns_, overlaps_, _, units_, count_, _ = parts
-    status, patterns, overlaps = ptr32(status_), ptr8(patterns_), ptr32(overlaps_)
-    stride = int(units_) + 31 >> 5 << 2
-    count = int(count_)
-    at = count * stride + (unit >> 3)
-    bit = 128 >> (unit & 7)
-    total = status[_TOTAL]
-    while count:
-        count -= 1
-        at -= stride
-        move = step
-        if patterns[at] & bit == 0:
-            move = 0 - step
-        overlaps[count] = overlaps[count] + move
-        total += move
-    status[_TOTAL] = total
-    status[_AWAY] = 100 * int(units_) - overlaps[status[_HOME]] & _MASK
+def _squares(overlaps_: object, count: int) -> object:
+    """The sum of the overlaps' squares. It outgrows a word, so it is in 4096s and the rest."""
+    overlaps, high, low = ptr32(overlaps_), 0, 0
+    for row in range(count):
+        overlap = ((overlaps[row] + _HALF & _MASK) - _HALF) // 100
+        high += overlap * overlap >> 12
+        low += overlap * overlap & 4095
+    return high, low
 
 
 @micropython.viper
-def _load(parts: object, state: object, home: int) -> bool:
-    status_, _, overlaps_, _, units_, count_, _ = parts
-    levels_, _, _, soft_, distances_, _ = state
-    status, overlaps = ptr32(status_), ptr32(overlaps_)
-    levels, soft, distances = ptr8(levels_), ptr8(soft_), ptr16(distances_)
-    units = int(units_)
-    known = units
-    for unit in range(units):
-        if levels[unit] == 100:
-            known -= 1
-    total = 0
-    for pattern in range(int(count_)):
-        overlap = 100 * (known - 2 * distances[pattern])
-        overlaps[pattern] = overlap
-        total += overlap
-    status[_TOTAL] = total
-    status[_HOME] = home
-    status[_AWAY] = 100 * units - overlaps[status[_HOME]] & _MASK
-    for unit in range(units):  # the distances took each grey for +-100
-        if soft[unit >> 3] & 128 >> (unit & 7):
-            level = levels[unit]
-            if level > 100:
-                _move(parts, unit, level - 200)
-            elif level < 100:
-                _move(parts, unit, level)
+def _load(parts: object) -> bool:
+    sheet_, status_, levels_, distances_, overlaps_, bound, count, units = parts
+    sheet, status, overlaps = ptr32(sheet_), ptr32(status_), ptr32(overlaps_)
+    distances, unit = ptr16(distances_), int(units)
+    if sheet[_SOFT]:  # the distances took each grey for +-100
+        levels, total = ptr8(levels_), -100 * unit
+        while unit:
+            unit -= 1
+            total += levels[unit]
+        for row in range(int(count)):
+            overlaps[row] = 2 * int(ink_sum(bound, row)) - total
+    else:
+        for row in range(int(count)):
+            overlaps[row] = 100 * (int(units) - 2 * distances[row])
+    status[_START] = sheet[_HOME]
+    status[_AWAY] = 100 * int(units) - overlaps[sheet[_HOME]] & _MASK
     return False
-
-
-@micropython.viper
-def _sweep(parts: object, visits_: object, count: int, mode: int) -> int:
-    status_, _, _, levels_, _, _, bound = parts
-    status, levels, visits = ptr32(status_), ptr8(levels_), ptr16(visits_)
-    tally = turn = 0
-    while turn < count:
-        turn = int(scan(bound, visits_, turn, count)) + 1
-        unit = visits[turn - 1]
-        field, old = (status[_FIELD] + _HALF & _MASK) - _HALF, levels[unit]
-        new = 0
-        if field > 0 or (field == 0 and old >= mode & 0xFF):
-            new = 200
-        if new != old:
-            levels[unit] = new
-            tally |= 1
-            if (old - 100) * (new - 100) < 0:
-                tally += 2
-            if mode >> 8 == 0:
-                _move(parts, unit, new - old)
-    return tally

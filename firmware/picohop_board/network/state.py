@@ -1,4 +1,4 @@
-"""A cue or a state, held both as levels and as bits, with its distance to each pattern.
+"""The units of one network, held both as levels and as bits, with their distance to each pattern.
 
 A level is stored plus 100, so that it fits an unsigned byte: 0 is off, 100 unknown, 200 on.
 """
@@ -6,13 +6,28 @@ A level is stored plus 100, so that it fits an unsigned byte: 0 is off, 100 unkn
 from array import array
 
 import micropython
+from micropython import const
 
-from . import loops
+from .loops import THUMB, bind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ..common.model_data import ModelData
     from ..common.viper_types import object, ptr8
+
+if TYPE_CHECKING or not THUMB:
+    from . import bits_viper as loops
+else:
+    from . import bits_thumb as loops
+
+_BEST = const(20)  # the words of the sheet
+_HOME = const(26)
+_WORDS = const(30)
+
+_EXACT = const(0x7FFF)  # as a slack or a limit: more than any distance
+_FOR_COUNTING = (0x01010101, 0xAAAAAAAA, 0x0F0F0F0F, 0x33333333)  # bits, in the Thumb loops
 
 # Two words for each nibble: its four levels, and how many of them are on.
 _NIBBLES = bytearray(
@@ -38,40 +53,56 @@ def _clear(size: int, buffer: object):
 
 
 class State:
-    """`bits` has the units that are on, `known` those with a sign, `soft` those not at +-100."""
+    """The `levels` as they change, and the `cue` that they started from.
 
-    def __init__(self, model: "ModelData", capacity: int, state: "bytearray | None" = None) -> None:
-        """`loops.unpack` and `loops.pack` fill the levels `state` as well as this state's own."""
-        self.units = model.units
-        self.words = model.stride // 4
-        self.levels = bytearray(8 * model.stride)
-        self.bits = bytearray(model.stride)
-        self.known = bytearray(b"\xff" * model.stride)
-        self.soft = bytearray(model.stride)
-        self.distances = zeros("H", capacity)
-        self.layout = loops.bind(
-            self.bits, self.levels, state or self.levels, _NIBBLES, self.soft, self.units,
-            self.known,
+    Of the masks, `bits` has the units that are on, and `soft` those that are grey or `unknown`.
+    """
+
+    def __init__(self, model: "ModelData", capacity: int) -> None:
+        """Take every large buffer, for so many patterns."""
+        units, stride = model.units, model.stride
+        self.units, self.sheet = units, zeros("i", _WORDS)
+        self.levels, self.cue = bytearray(8 * stride), bytearray(8 * stride)
+        self.bits, self.unknown, self.soft = bytearray(stride), bytearray(stride), bytearray(stride)
+        self.spare = bytearray(2 * stride)  # for two masks more
+        self.distances, self.rows = zeros("H", capacity), zeros("H", capacity)  # rows is spare too
+        self.overlaps = zeros("i", capacity * model.traits.hebbian)
+        self.turns = array("H", range(units))  # pixel order, unless `orders` has borrowed it
+        self.free, self.kept = zeros("H", units), bytearray(8 * stride)  # for `orders` too
+        self._tables: list = []
+        self.taking, self._packing = (
+            bind(self._tables, self.bits, self.levels, copy, _NIBBLES, self.soft, units,
+                 self.unknown, self.sheet)
+            for copy in (self.cue, self.levels)
         )  # fmt: skip
-        self.parts = (self.levels, self.bits, self.known, self.soft, self.distances, self.layout)
+        across, depth = units // model.height, model.levels
+        row, ending = (1 << across - depth) - 1, 8 * stride - units
+        has_left = row * ((1 << units) // ((1 << across) - 1)) if row else 0
+        has_above = (1 << units - across) - 1
+        self._sides = (
+            depth, (has_left << ending).to_bytes(stride, "big"),
+            across, (has_above << ending).to_bytes(stride, "big"),
+        )  # fmt: skip
 
     def use(self, model: "ModelData") -> None:
         """Measure against these patterns from now on."""
-        self.count = model.count
-        self.bound = loops.bind(model.patterns, self.bits, self.known, self.distances)
+        del self._tables[2:]
+        self.model, self._found = model, zeros("i", 2)
+        self._measuring = self.ranking(_EXACT, self._found)
+        masks = (self.bits, self.unknown, model.patterns, model.stride, self.spare, self.sheet)
+        self.comparing = bind(self._tables, *(_FOR_COUNTING + masks + self._sides))
 
-    def pack(self, by_sign: bool = False) -> int:
-        """Work out the masks from `levels`, as `loops.pack` does."""
-        return loops.pack(self.layout, self.levels, 100, 1 if by_sign else 100)
+    def ranking(self, slack: int, found: "Any" = None) -> "Any":
+        """What `loops.rank` is bound to. Its two keys go on the sheet, or else in `found`."""
+        model, found = self.model, found or memoryview(self.sheet)[_BEST:]
+        rows = (found, model.owners, self.distances, model.count, model.stride, model.patterns)
+        return bind(self._tables, *(_FOR_COUNTING + rows + (self.bits, self.unknown, slack)))
 
-    def survey(self, by_sign: bool = False) -> int:
-        """Work out the masks and the distances from `levels`. Return the nearest pattern."""
-        self.pack(by_sign)
-        return self.measure()
+    def pack(self, by_sign: bool = False) -> None:
+        """Work out the masks from `levels`."""
+        loops.pack(self._packing, self.levels, 100, 1 if by_sign else 100)
 
-    def copy_masks(self, other: "State") -> None:
-        self.bits[:], self.known[:] = other.bits, other.known
-
-    def measure(self) -> int:
-        """Work out the distances from the masks. Return the nearest pattern."""
-        return loops.measure(self.bound, self.count, self.words)
+    def measure(self) -> None:
+        """Work out every distance from the masks, and make the nearest pattern home."""
+        loops.rank(self._measuring, 0, 4, _EXACT)
+        self.sheet[_HOME] = self._found[0] & 0xFFF

@@ -13,11 +13,12 @@ _NO_MOVE = const(16384)
 
 
 @micropython.viper
-def straighten(target: object, source: object, width: int, height: int, depth: int) -> int:
-    """Write `source`, centred and upright, into another buffer. A pixel is `depth` units.
+def straighten(grid: object) -> int:
+    """Write the levels `source`, centred and upright, into `target`. A pixel is `depth` units.
 
     Return how far off centre the ink was, as (down + 16384) << 15 | (right + 16384).
     """
+    target, source, width, height, depth = grid
     return int(_straighten(0, source, target, width * depth, height, depth))
 
 
@@ -30,8 +31,8 @@ def _straighten(at: int, source: ptr8, target: ptr8, length: int, height: int, d
         start = at
         end = at + length
         row_ink = row_x = 0
-        while at < end:
-            if source[at] > _UNKNOWN:
+        while at - end:  # viper is quicker to subtract than to compare
+            if source[at] and source[at] > _UNKNOWN:
                 row_ink += 1
                 row_x += at
             at += 1
@@ -81,8 +82,11 @@ def _straighten(at: int, source: ptr8, target: ptr8, length: int, height: int, d
                 at += slide
             else:
                 end += slide
-            while at < end:
-                target[at - back] = source[at]
+            if at > end:
+                at = end
+            while at - end:
+                if source[at]:
+                    target[at - back] = source[at]
                 at += 1
         y += 1
     return (down + _NO_MOVE) << 15 | (across // pixel + _NO_MOVE)

@@ -9,6 +9,8 @@ from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ..common.viper_types import ptr8
 
 _OUT_BYTES = const(2048)
@@ -33,6 +35,8 @@ class Console:
         self._writable.register(sys.stdout, select.POLLOUT)
         self._out = bytearray(_OUT_BYTES)
         self._view = memoryview(self._out)
+        self._lent = self._out, self._stdout.write
+        self._reading = self._byte, self.line, size, self._stdin.readinto, self._readable.ipoll
         self._sent = self._end = 0  # the output that waits is between these
         self._patience = self._waited = 0  # ms: allowed to the host, and spent on it in vain
         self._at_once = self._typing = False
@@ -64,8 +68,8 @@ class Console:
     @micropython.viper
     def _gather(self, length: int, block: bool) -> int:
         """Edit the line, from the byte in hand on. Return its length, inverted once it ends."""
-        buffer, readinto, poll = self._byte, self._stdin.readinto, self._readable.ipoll
-        byte, line, size = ptr8(buffer), ptr8(self.line), int(self.size)
+        buffer, line_, size_, readinto, poll = self._reading
+        byte, line, size = ptr8(buffer), ptr8(line_), int(size_)
         for left in range(_BURST, 0, -1):
             char = byte[0]
             if char == 10 or char == 13:
@@ -120,13 +124,9 @@ class Console:
         """
         self._patience, self._at_once = patience_ms, awaited and not self._end
 
-    def send(self, message: bytes) -> bool:
-        """The quick way for a whole awaited message. False if it must go through the buffer."""
-        if self._end or not _ready(self._writable, 0):
-            return False
-        self._wrote_at = time.ticks_ms()
-        self._stdout.write(message)
-        return True
+    def lend(self) -> "tuple[bytearray, Any] | None":
+        """The buffer and `write(buffer, size)`, for an awaited message. None if output must wait."""
+        return None if self._end or not _ready(self._writable, 0) else self._lent
 
     def write(self, data: "bytes | bytearray") -> None:
         start = self._end

@@ -21,7 +21,7 @@ def marks(cue: "Cue", start: int, end: int, width: int) -> bytearray:
     """A character for each of these units, with `","` before each row of `width` but the first."""
     first = (start - 1) // width + 1 if start else 1
     text = bytearray(end - start + 3 * ((end - 1) // width + 1 - first))
-    _draw(0, start, text, cue, type(cue) is array, end, first * width, width)
+    draw(0, start, text, cue, type(cue) is array, end, first * width, width)
     return text
 
 
@@ -63,10 +63,13 @@ def lines(
 
 
 @micropython.viper
-def _draw(
+def draw(
     at: int, unit: int, text_: object, cue_: object, grey: bool, end: int, stop: int, width: int
-):
-    """Draw from `unit` to `end`. A new row starts at `stop`, and then after each `width` units."""
+) -> int:
+    """Draw from `unit` to `end`, into `text` from `at`. Return where that ends.
+
+    A new row starts at `stop`, and then after each `width` units.
+    """
     text, cue = ptr8(text_), ptr8(cue_)  # `at` and `unit` come first, to live in registers
     while True:
         if stop > end:
@@ -88,7 +91,7 @@ def _draw(
             at += 1
             unit += 1
         if unit == end:
-            return
+            return at
         text[at] = 34  # ","
         text[at + 1] = 44
         text[at + 2] = 34

@@ -26,11 +26,8 @@ if TYPE_CHECKING:
 
     Lines = Iterable[str | bytes | bytearray]
     Reply = tuple[dict[str, Any], Lines]
-    Command = Callable[["Session", Any], Any]  # to a Reply from Words, except as HEX says
+    Command = Callable[["Session", Words], Any]  # to a Reply
 
-
-HEX = "recall 0x"
-"""The command of this name is offered the bytes that follow, and may decline by returning None."""
 
 READY = ""
 """A reply's field of this name is pieces of bytes that are JSON members, each after a comma."""
@@ -55,6 +52,7 @@ class Session:
         self.watching = "on"  # off; on, for results; all, for frames too; json, for all as JSON
         self.upload = bytearray()
         self.scratch: Any = None  # the network made from the upload
+        self.quick: Any = None  # `quick.answer` and its parts, if there is heap for them
         self.tag: int | None = None
         self._listing = False  # whether `item` has begun the reply
 
@@ -79,11 +77,8 @@ class Session:
         elif self._listing:
             self._finish(b"]", fields)
         else:
-            head, ready = b'{"tag": %d' % self.tag, fields.get(READY)
-            whole = len(fields) == 1 and type(ready) is tuple and (head,) + ready + (b"}\r\n",)
-            if not (whole and self.console.send(b"".join(whole))):
-                self.console.begin(_REPLY_MS, True)
-                self._finish(head, fields)
+            self.console.begin(_REPLY_MS, True)
+            self._finish(b'{"tag": %d' % self.tag, fields)
 
     def fail(self) -> None:
         """End a reply that ran out of heap part of the way through."""
@@ -102,10 +97,6 @@ class Session:
             self.tag = int(tag)
         if end > self.console.size:
             raise ValueError("the line is too long, and was dropped")
-        # What programs send most stays bytes: on the chip, making strings outlasts the recall.
-        hexadecimal = line.startswith(b"recall 0x", start)
-        if hexadecimal and (reply := self.commands[HEX](self, view[start + 9 : end])):
-            return reply
         words = Words(line, min(start, end), end)
         name, rest = words.split()
         if name and len(name) < 10 and (command := self.commands.get(name.text().lower())):

@@ -2,8 +2,6 @@
 
 from json import dumps
 
-from micropython import const
-
 from ..common import verdict
 from . import drawing
 from .protocol import READY
@@ -15,35 +13,28 @@ if TYPE_CHECKING:
     from ..network.recall import Result
     from .protocol import Lines, Reply
 
-_SHORT = const(900)  # bytes of a grid that is quicker made in one piece
-
 # Written out because json.dumps, and a string for each row, would take longer than the recall.
-_RESULT = (
-    ', "outcome":"%s","label":%s,"nearest":%s,"settled":%s,"distance":%s,'
-    '"sure":%s,"explanation":%s,"moved":[%d,%d],'
-    '"flips":%d,"sweeps":%d,"energy":%d,"us":%d,"reason":"%s","grid":["'
+MEMBERS = (
+    ', "outcome":{3},"label":{4},"nearest":{1},"settled":{0},"distance":{2},'
+    '"sure":{5},"explanation":{6},"moved":[{7},{8}],'
+    '"flips":{9},"sweeps":{10},"energy":{11},"us":{12},"reason":'
 )
+GRID = b',"grid":["'
 
 
 def describe(cue: "Cue", result: "Result", us: int, model: "ModelData") -> "Reply":
     """The fields, and the cue drawn beside the answer with the verdict under them."""
     (outcome, label, nearest, settled, distance, flips, sweeps, energy, why, state,
      sure, explanation, moved) = result  # fmt: skip
-    reason = verdict.sentence(why, settled, nearest, distance, sure, moved)
-    named = dumps(nearest)
-    # The sentences need no escaping but for the labels in them, and most labels need none.
-    safe = reason if label and "\\" not in named else dumps(reason)[1:-1]
-    members = _RESULT % (
-        outcome, named if label else "null", named, named if label else dumps(settled),
-        distance if nearest else "null", "true" if sure else "false",
-        '"%s"' % explanation if label else "null", moved[0], moved[1],
-        flips, sweeps, energy, us, safe,
+    reason, named = verdict.sentence(why, settled, nearest, distance, sure, moved), dumps(nearest)
+    members = MEMBERS.format(
+        named if label else dumps(settled), named, distance if nearest else "null",
+        '"%s"' % outcome, named if label else "null", "true" if sure else "false",
+        '"%s"' % explanation if label else "null", moved[0], moved[1], flips, sweeps, energy, us,
     )  # fmt: skip
-    head, units, height = members.encode(), model.units, model.height
-    if units + 3 * height < _SHORT:
-        ready: object = (head, drawing.marks(state, 0, units, units // height), b'"]')
-    else:
-        ready = drawing.quoted(state, model, head, b'"]')
+    # The sentences need no escaping but for the labels in them, and most labels need none.
+    members += '"%s"' % reason if label and "\\" not in named else dumps(reason)
+    ready = drawing.quoted(state, model, members.encode() + GRID, b'"]')
     return {READY: ready}, _lines(cue, result, reason, us, model)
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SHORTEST_LINE = 1184  # a piece of an upload
+_QUICK = 14_000  # bytes beyond what a request needs: that module, and the views beside it
 
 
 def start(model: str, wiring: str, listener: "Any" = None) -> Session:
@@ -36,6 +37,11 @@ def start(model: str, wiring: str, listener: "Any" = None) -> Session:
     if problem:
         _raise_active_low_pins(wiring)
     if session.memory:
+        if heap.has_room(_QUICK):
+            with heap.Packed():
+                from . import quick
+
+                session.quick = quick.answer, quick.prepare(session)
         session.memory.tidy()
     session.problem = problem
     lines = ["This is picohop %s. Type help." % __version__]

@@ -118,7 +118,7 @@ def _compiler() -> tuple[tuple[int, ...], tuple[int, ...]]:
 @cache
 def _compiled(architecture: str) -> dict[str, bytes]:
     arm = architecture.startswith("arm")
-    names = [name for name in _modules() if arm or Path(name).name != "thumb.py"]
+    names = [name for name in _modules() if arm or not name.endswith("thumb.py")]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
 
         def compile_one(name: str) -> tuple[str, bytes]:

@@ -1,7 +1,6 @@
 """What can be typed at the board. But for `recall`, a command's code is loaded when it is used."""
 
 from ... import heap
-from ..protocol import HEX
 from . import recall
 
 TYPE_CHECKING = False
@@ -43,4 +42,4 @@ def _other(session: "Session", words: "Words") -> "Reply":
     raise ValueError("that is not a command: type help")
 
 
-COMMANDS: "dict[str, Command]" = {"": _other, "recall": recall.recall, HEX: recall.recall_hex}
+COMMANDS: "dict[str, Command]" = {"": _other, "recall": recall.recall}

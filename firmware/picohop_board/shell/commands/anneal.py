@@ -12,9 +12,8 @@ from array import array
 import micropython
 from micropython import const
 
-from ... import heap
 from ...common import limits
-from ...network import loops
+from ...network.matrix import inner_loops
 from ...network.state import zeros
 from .arguments import number
 
@@ -51,9 +50,9 @@ def search(session: "Session", request: "Words") -> "Reply":
     diffs, home, fields = zeros("i", _ENTRIES + 2 * units + 4), zeros("i", units), zeros("i", units)
     visits = array("H", range(units))
     _resume(diffs, levels, units, first > 0)
-    whole = len(weights) == units * units  # only the viper loop can read half a matrix
-    inner = loops if whole else heap.load("network.viper_sweep")
-    bound = inner.bind(diffs, units * whole, weights, b"", fields, levels, levels, home, 0)
+    whole = len(weights) == units * units
+    (inner, bind), tables = inner_loops(not whole), []  # type: ignore[var-annotated]
+    bound = bind(tables, diffs, units * whole, weights, b"", fields, levels, levels, home, 0)
     where, loads = bytearray(items), bytearray(places)
     shaking, judging = (home, biases, noise), (levels, where, loads, capacities)
     pricing = (where, rules, steps, ends)

@@ -1,7 +1,6 @@
 """`recall`."""
 
 from array import array
-from binascii import unhexlify
 from time import ticks_diff, ticks_us
 
 from ... import heap
@@ -13,8 +12,7 @@ if TYPE_CHECKING:
 
     from ...common.model_data import ModelData
     from ...network.cues import Cue
-    from ...network.recall import Recaller
-    from ...network.settle import Watcher
+    from ...network.orders import Watcher
     from ..protocol import Reply, Session
     from ..words import Words
 
@@ -40,34 +38,18 @@ def recall(session: "Session", words: "Words", watch: "Watcher | None" = None) -
     get, radius = options.get, network.radius
     network.radius = get("radius", radius)
     try:
-        how = get("order"), get("seed"), "clamp" in options, get("tie"), watch
-        fields, lines = _answer(session, network, cue, how)
+        order, seed, clamp, tie = get("order"), get("seed"), "clamp" in options, get("tie")
+        start = ticks_us()
+        result = network.recall(cue, order, seed, clamp, tie, watch)
+        us = ticks_diff(ticks_us(), start)
     finally:
         network.radius = radius
+    if session.live and network is session.memory:
+        session.live.show(cue, result)
+    fields, lines = replies.describe(cue, result, us, network.model)
     if "echo" in options:
         fields["cue"] = drawing.quoted(cue, network.model)
     return fields, lines
-
-
-def recall_hex(session: "Session", digits: "Any") -> "Reply | None":
-    """The quick way for a cue of hex digits with nothing after it. None for any other."""
-    memory = session.memory
-    if not memory or len(digits) != (memory.units + 7) // 8 * 2:
-        return None
-    try:
-        cue = unhexlify(digits)
-    except ValueError:
-        return None
-    return _answer(session, memory, cue, ())
-
-
-def _answer(session: "Session", network: "Recaller", cue: "Cue", how: tuple) -> "Reply":
-    start = ticks_us()
-    result = network.recall(cue, *how) if how else network.recall(cue)
-    us = ticks_diff(ticks_us(), start)
-    if session.live and network is session.memory:
-        session.live.show(cue, result)
-    return replies.describe(cue, result, us, network.model)
 
 
 def read_cue(words: "Words", model: "ModelData", levels: array) -> "Cue":

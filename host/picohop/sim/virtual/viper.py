@@ -12,6 +12,8 @@ from typing import Any, Literal, NoReturn
 
 def ptr8(buffer: Any) -> Any:
     """Unsigned bytes. Indexing the buffer itself, where that is the same, is quicker."""
+    if type(buffer) is str:
+        return buffer.encode()
     return buffer if type(buffer) in (bytearray, bytes) else memoryview(buffer).cast("B")
 
 

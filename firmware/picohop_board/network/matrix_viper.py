@@ -1,7 +1,4 @@
-"""The matrix engine's sweep, written as `viper.py` describes.
-
-It stands apart because an Arm chip loads it too, to read a folded matrix.
-"""
+"""The matrix engine's loops, for every port. An Arm chip loads them too, to read half a matrix."""
 
 import micropython
 from micropython import const
@@ -10,17 +7,55 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..common.viper_types import object, ptr8, ptr16, ptr32
 
-# The head of a difference list: see matrix.py.
-_AWAY = const(0)
+_HOME = const(26)  # on the sheet
+
+_AWAY = const(0)  # the head of a difference list: see matrix.py
+_START = const(1)
+_ENERGY = const(2)
 _HOME_ROW = const(3)
 _ENTRIES = const(4)
 
-_HALF = const(0x20000000)  # for restoring signs, as in viper.py
+_HALF = const(0x20000000)  # for restoring signs, as in bits_viper.py
 _MASK = const(0x3FFFFFFF)
 
 
-def bind(*buffers: object) -> tuple:
-    return buffers
+@micropython.viper
+def load(bound: object) -> bool:
+    """List the units whose levels differ from home, and work out home's energy under this cue.
+
+    It goes backwards, so that a sweep in pixel order finds each unit at the end of the list.
+    """
+    bits_, soft_, levels_, diffs_, units, sheet, homes, patterns_, blank, energies, gains_ = bound
+    bits, levels, soft = ptr8(bits_), ptr8(levels_), ptr8(soft_)
+    diffs, patterns, home = ptr32(diffs_), ptr8(blank), ptr32(sheet)[_HOME]
+    diffs[_START] = 0xFFFF
+    diffs[_HOME_ROW] = energy = start = 0
+    if home < int(homes):
+        diffs[_START], diffs[_HOME_ROW] = home, (home + 1) * int(units)
+        patterns, energy = ptr8(patterns_), ptr32(energies)[home]
+        start = home * (int(units) + 31 >> 5 << 2)
+    end = _ENTRIES
+    at = int(units) + 7 >> 3
+    while at:
+        at -= 1
+        theirs = patterns[start + at]
+        others = bits[at] ^ theirs | soft[at]
+        unit = at * 8 + 7
+        while others:
+            if others & 1:
+                diffs[end] = unit
+                diffs[end + 1] = levels[unit] - 200 * (theirs >> (7 - unit & 7) & 1)
+                end += 2
+                if gains_:  # an unknown cue pixel forfeits its gain, and a wrong one twice that
+                    gain = (ptr16(gains_)[unit] ^ 0x8000) - 0x8000
+                    energy += gain if levels[unit] == 100 else 2 * gain
+            others >>= 1
+            unit -= 1
+    diffs[_AWAY], diffs[_ENERGY] = end - _ENTRIES >> 1, energy
+    return False
+
+
+sweep_in_fours = None  # only the Thumb form is quicker than `sweep`
 
 
 @micropython.viper

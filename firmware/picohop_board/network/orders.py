@@ -1,0 +1,140 @@
+"""The less usual ways to sweep: in random order, all at once, clamped, or watched."""
+
+from array import array
+
+import micropython
+from micropython import const
+
+from ..common import verdict
+from . import settle as plain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ..common.viper_types import object, ptr8, ptr16
+
+    Watcher = Callable[[int, int, int, int, int], None]
+
+_ENDING = const(27)  # on the sheet
+_LEAST = const(3)  # in an engine's status
+_ALL_AT_ONCE = const(256)
+
+
+def settle(
+    engine: "Any", tie: str, order: str, seed: int, clamp: bool, watch: "Watcher | None"
+) -> int:
+    """As the plain `settle`. `watch` is told each visit: sweep, unit, field, sign and energy."""
+    if order not in ("fixed", "random", "sync"):
+        raise ValueError("the order is fixed, random or sync")
+    state = engine.state
+    try:
+        sweeper = _Sweeper(engine, order, seed, clamp, watch)
+        return plain.settle(plain.prepare(state.model, sweeper), tie)
+    finally:
+        if order == "random":
+            _count_up(state.units, state.turns)
+
+
+class _Sweeper:
+    """An engine that makes each sweep in one of those ways, through the real engine."""
+
+    sharp_sweep = None
+
+    def __init__(
+        self, engine: "Any", order: str, seed: int, clamp: bool, watch: "Watcher | None"
+    ) -> None:
+        self.engine, self.order, self.seed = engine, order, seed
+        self.clamp, self.watch = clamp, watch
+        self.state, self.parts, self.bound = engine.state, engine.parts, engine.bound
+        self.energy, self.home_energy = engine.energy, engine.home_energy
+        self.status = engine.status
+        if order == "sync" or watch:  # never at home, so that `settle` skips no sweep
+            self.status = array("i", [1, 0, 0, 0])
+        self.sweeps, self.seen = 0, [self._summary()] * 2 if order == "sync" else None
+
+    def load(self, parts: object) -> bool:
+        certain = self.engine.load(parts)
+        self.status[_LEAST] = self.engine.status[_LEAST]
+        return certain and not (self.clamp or self.watch)
+
+    def sweep(self, bound: object, visits: array, count: int, mode: int) -> int:
+        state = self.state
+        self.sweeps += 1
+        if self.order == "random":
+            visits = state.turns
+            self.seed = _shuffle(count, self.seed, visits)
+        if self.clamp:
+            count, visits = _free(state.free, visits, state.cue, count), state.free
+        if self.seen:
+            mode |= _ALL_AT_ONCE
+        tally = (self._watched if self.watch else self.engine.sweep)(bound, visits, count, mode)
+        if tally and self.seen:
+            self.seen.append(self._summary())
+            if self.seen.pop(0) == self.seen[-1]:
+                state.sheet[_ENDING] = verdict.CYCLE
+            plain.reload(self.engine, False)
+        return tally
+
+    def _summary(self) -> bytearray:
+        """Enough of the state to tell it from its others, as no unit ever turns grey."""
+        self.state.pack()
+        return self.state.bits + self.state.soft
+
+    def _watched(self, bound: object, visits: array, count: int, mode: int) -> int:
+        engine, watch, state = self.engine, self.watch, self.state
+        assert watch
+        sync, tally, energy = mode & _ALL_AT_ONCE, 0, None
+        if sync:  # each visit shows the energy after the whole sweep, so look ahead to that
+            state.kept[:] = state.levels
+            engine.sweep(bound, visits, count, mode)
+            energy = self._peek_energy()
+        for turn in range(count):
+            unit = visits[turn]
+            change = engine.sweep(bound, visits[turn : turn + 1], 1, mode)
+            tally = tally + (change & ~1) | change & 1
+            field = engine.field(unit)
+            if energy is None or (change and not sync):
+                state.kept[:] = state.levels
+                energy = self._peek_energy()
+            watch(self.sweeps, unit + 1, field, 1 if state.levels[unit] else -1, energy)
+        return tally
+
+    def _peek_energy(self) -> int:
+        """The energy of the state, which then goes back to the levels that were kept."""
+        plain.reload(self.engine, True)
+        energy = self.engine.energy()
+        self.state.levels[:] = self.state.kept
+        plain.reload(self.engine, False)
+        return energy
+
+
+@micropython.viper
+def _count_up(count: int, units_: object):
+    units = ptr16(units_)
+    for unit in range(count):
+        units[unit] = unit
+
+
+@micropython.viper
+def _shuffle(count: int, seed: int, units_: object) -> int:
+    """Fisher-Yates, from a 30-bit generator that the host shares. Return the next seed."""
+    units = ptr16(units_)
+    for last in range(count - 1, 0, -1):
+        seed = seed * 1664525 + 1013904223 & 0x3FFFFFFF
+        pick = (seed >> 14) * (last + 1) >> 16
+        units[last], units[pick] = units[pick], units[last]
+    return seed
+
+
+@micropython.viper
+def _free(free_: object, visits_: object, cue_: object, count: int) -> int:
+    """Copy the visits whose cue pixel is unknown. Return how many there are."""
+    free, visits, cue = ptr16(free_), ptr16(visits_), ptr8(cue_)
+    end = 0
+    for turn in range(count):
+        if cue[visits[turn]] == 100:
+            free[end] = visits[turn]
+            end += 1
+    return end

@@ -1,0 +1,177 @@
+"""The quick way to answer what programs send most: `@TAG recall 0x...`, with nothing after it.
+
+The reply is that of `commands/recall.py`. But on the chip, making strings outlasts the recall, and
+the collector stops everything for 13 ms, so this makes no objects. It is left out if heap is short.
+"""
+
+from time import ticks_diff, ticks_us
+
+import micropython
+from micropython import const
+
+from ..common import verdict
+from ..network.recall import Result
+from .drawing import draw
+from .replies import GRID, MEMBERS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..common.viper_types import object, ptr8
+    from .protocol import Session
+
+_COMMAND = b" recall 0x"
+_COMMAND_SIZE = const(10)
+_TAG_DIGITS = const(18)
+_PIECE = const(256)  # units. With the longest labels and rows of one unit, that fills the buffer
+_SMALL, _LEAST = 1 << 29, -1 << 29  # between these, a number fits a word
+_NUMBER = int  # in viper, that name is a cast
+_WORDS = {None: "null", True: "true", False: "false"}
+
+_values: list = [None] * 15  # for the places in MEMBERS, then the result's `why` and `state`
+
+
+def prepare(session: "Session") -> tuple:
+    """The parts for `answer`."""
+    memory, live = session.need_memory(), session.live
+    cue, show = bytearray((memory.units + 7) // 8), live and live.displays and live.show
+    return session.console, session.console.line, memory, cue, show, memory.units, memory.height
+
+
+@micropython.viper
+def answer(parts: object, length: int) -> bool:
+    """Answer the console's line. False if it is another request, or the host is not reading."""
+    console, line, memory, cue, show, units_, height = parts
+    tag_end = int(_read_request(line, length, cue))
+    if not (tag_end and (lent := console.lend())):
+        return False
+    start = ticks_us()
+    try:
+        moved = memory.recall(cue, None, None, False, None, None, _keep)
+    except (ValueError, MemoryError):  # the usual way will say what is wrong
+        return False
+    values = _values
+    values[12] = ticks_diff(ticks_us(), start)
+    out, write = lent
+    at = int(_fill(0, out, b'{"tag": ', False))
+    for digit in range(1, tag_end):
+        ptr8(out)[at] = ptr8(line)[digit]
+        at += 1
+    at = int(_fill(at, out, MEMBERS, True))
+    ptr8(out)[at] = 34  # the quote that opens the reason
+    at = int(_fill(at + 1, out, verdict.OPENINGS[values[13]], False))
+    if moved is not verdict.UNMOVED:
+        at = int(_fill(at, out, verdict.move_words(moved), False))
+    at = int(_fill(at, out, verdict.closing(values[13], values[2], values[5]), False))
+    ptr8(out)[at] = 34
+    at = int(_fill(at + 1, out, GRID, False))
+    unit, units = 0, int(units_)
+    width = units // int(height)
+    while unit < units:
+        if unit:
+            write(out, at)
+            at = 0
+        end = unit + _PIECE if unit + _PIECE < units else units
+        stop = (unit + width - 1) // width * width if unit else width
+        at = int(draw(at, unit, out, values[14], False, end, stop, width))
+        unit = end
+    write(out, _fill(at, out, b'"]}\r\n', False))
+    if show:
+        show(bytes(cue), _result(moved))
+    return True
+
+
+@micropython.viper
+def _read_request(line_: object, length: int, cue_: object) -> int:
+    """Fill `cue` from the hex digits. Return where the tag ends, or 0 for any other request."""
+    line, cue, command = ptr8(line_), ptr8(cue_), ptr8(_COMMAND)
+    digits = 2 * int(len(cue_))
+    tag_end = length - digits - _COMMAND_SIZE
+    if line[0] != 64 or tag_end < 2 or tag_end > _TAG_DIGITS + 1:  # 64 is @
+        return 0
+    for at in range(1, tag_end):
+        if line[at] < 48 or line[at] > 57 or (line[1] == 48 and at > 1):  # JSON has no 07
+            return 0
+    for at in range(_COMMAND_SIZE):
+        if line[tag_end + at] != command[at]:
+            return 0
+    for at in range(digits):
+        digit = line[length - digits + at] - 48
+        if digit < 0 or digit > 9:
+            digit = (digit + 48 | 32) - 87
+            if digit < 10 or digit > 15:
+                return 0
+        cue[at >> 1] = cue[at >> 1] << 4 & 0xF0 | digit
+    return tag_end
+
+
+@micropython.viper
+def _keep(
+    outcome: object, label: object, nearest: object, settled: object, distance: object,
+    flips: object, sweeps: object, energy: object, why: object, state: object, sure: object,
+    explanation: object, moved: object,
+) -> object:  # fmt: skip
+    """Take the fields of a result, in place of making one."""
+    values = _values
+    values[0], values[1], values[2] = settled, nearest, distance
+    values[3], values[4], values[5] = outcome, label, sure
+    values[6], values[7], values[8] = explanation, moved[0], moved[1]
+    values[9], values[10], values[11] = flips, sweeps, energy
+    values[13], values[14] = why, state
+    return moved
+
+
+def _result(moved: tuple[int, int]) -> Result:
+    return Result(*([_values[at] for at in (3, 4, 1, 0, 2, 9, 10, 11, 13, 14, 5, 6)] + [moved]))
+
+
+@micropython.viper
+def _fill(at: int, out_: object, form_: object, quoted: bool) -> int:
+    """Copy an ASCII `form` into `out` from `at`, with the value for each {place}. Return the end."""
+    out, form, size = ptr8(out_), ptr8(form_), int(len(form_))
+    read = 0
+    while read - size:
+        out[at] = form[read]
+        read += 1
+        if out[at] - 123 or form[read] == 34:  # 123 is {, and 34 is "
+            at += 1
+            continue
+        place = 0
+        while form[read] - 125:
+            place = 10 * place + form[read] - 48
+            read += 1
+        read += 1
+        at = int(_put(at, out_, _values[place], quoted))
+    return at
+
+
+@micropython.viper
+def _put(at: int, out_: object, value: object, quoted: bool) -> int:
+    """Write one value as JSON. Text is escaped, and may be left without its quotes."""
+    out, kind = ptr8(out_), type(value)
+    if kind is _NUMBER and value < _SMALL and value > _LEAST:
+        number, scale = int(value), 1
+        if number < 0:
+            out[at], number = 45, 0 - number
+            at += 1
+        while number // scale > 9:
+            scale *= 10
+        while scale:
+            out[at] = 48 + number // scale % 10
+            at, scale = at + 1, scale // 10
+        return at
+    if kind is not str:
+        quoted, value = False, str(value) if kind is _NUMBER else _WORDS[value]
+    text, read = ptr8(value), 0
+    out[at] = 34
+    at += int(quoted)
+    for _ in range(int(len(value))):
+        first = text[read]
+        if first == 34 or first == 92:
+            out[at] = 92  # a backslash
+            at += 1
+        size = 1 if first < 0xC0 else 2 if first < 0xE0 else 3 if first < 0xF0 else 4  # in UTF-8
+        while size:
+            out[at] = text[read]
+            at, read, size = at + 1, read + 1, size - 1
+    out[at] = 34
+    return at + int(quoted)
