@@ -16,7 +16,8 @@ LAYERS = {
         "analysis sklearn examples wiring link install problems sim monitor studio cli __main__"
     ),
     "firmware/picohop_board": (
-        "common heap files network lessons learning memory parts station shell app main flashing"
+        "common heap files network lessons opening learning memory parts station shell app main "
+        "flashing"
     ),
 }
 
@@ -45,7 +46,7 @@ def test_a_part_imports_only_from_the_layers_below_it(package):
     assert upward == []
     parts = {path.relative_to(folder).parts[0] for path in folder.rglob("*.py")}
     assert {part.removesuffix(".py") for part in parts} - {"__init__"} == set(layers)
-    assert len(list(folder.glob("*.py"))) <= 9
+    assert len(list(folder.glob("*.py"))) <= 10
 
 
 @pytest.mark.parametrize(

@@ -45,4 +45,4 @@ def _loop(session: "Session") -> None:
             if length and not (quick and quick(parts, length)):
                 handle(length)
         except MemoryError:  # no room even for a reply, so free the upload's memory
-            session.upload, session.scratch, unfinished = bytearray(), None, length > 0
+            session.upload, session.scratch, unfinished = b"", None, length > 0

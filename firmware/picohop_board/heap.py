@@ -12,21 +12,22 @@ if TYPE_CHECKING:
 
     from .common.viper_types import object
 
+
 _PACKAGE = "picohop_board."
 _LEFT_UNFILLED = const(12_000)  # bytes, beyond what a request needs
+_PRELOADED = const(12_000)
 _MOST_BLOCKS = const(1500)
 LOW_HOLE = const(8_000)
 """Bytes low in the heap that are kept from all that lasts, to be free for all that does not."""
 
 # Besides the commands, the modules that are loaded for one job and may be dropped after it.
 _OCCASIONAL = (
-    "start", "heap_plan", "model_file", "limits", "labels", "learning", "lessons",
-    "learnt_file", "label_radius", "files", "reach", "views", "upright", "cue_text",
-    "cue_numbers", "dense", "hebb", "matrix", "matrix_thumb", "matrix_viper", "hebb_thumb",
-    "hebb_viper", "orders", "greys",
+    "start", "opening", "heap_plan", "model_file", "limits", "labels", "learning", "lessons",
+    "learnt_file", "label_radius", "files", "cues", "reach", "views", "moves", "bands", "blots",
+    "upright", "orders", "votes", "cue_text", "cue_numbers",
 )  # fmt: skip
 
-_low_hole: object = None  # what takes its place meanwhile
+low_hole: object = None  # what takes its place meanwhile
 _low_hole_at = 0
 _loaded: "dict[str, Any]" = {}  # by their short names, since joining strings is slow
 
@@ -38,11 +39,11 @@ class Packed:
     """Around making what lasts: collecting often keeps it together, and the open heap whole."""
 
     def __enter__(self) -> None:
-        global _low_hole, _low_hole_at
-        if not _low_hole and has_room():
+        global low_hole, _low_hole_at
+        if not low_hole and has_room():
             try:
-                _low_hole = (None,) * (LOW_HOLE // 4 - 2)
-                _low_hole_at = id(_low_hole)
+                low_hole = (None,) * (LOW_HOLE // 4 - 2)
+                _low_hole_at = id(low_hole)
             except MemoryError:  # the user's own program has left only small holes
                 pass
         self._usual = gc.threshold()
@@ -61,9 +62,32 @@ def load(name: object) -> object:
 def _import(name: str) -> "Any":
     if _PACKAGE + name not in sys.modules and not has_room():
         unload()
+    try:
+        __import__(_PACKAGE + name)
+    except MemoryError:  # there was room, but only in pieces
+        unload()
     __import__(_PACKAGE + name)
     _loaded[name] = module = sys.modules[_PACKAGE + name]
     return module
+
+
+def rehearse(names: list[str]) -> None:
+    """Import each module, and drop it again. The names in its code stay for good.
+
+    Left until it is needed, they would lie among its code, and break up the heap that it frees.
+    """
+    for name in names:
+        load(name)
+        unload()
+
+
+def preload(names: list[str]) -> None:
+    """Import these if there is room for them all, so that no request has to wait for them."""
+    if names[-1] not in _loaded and has_room(_PRELOADED):
+        with Packed():
+            for name in names:
+                __import__(_PACKAGE + name)
+                load(name)
 
 
 def has_room(more: int = 0) -> bool:
@@ -71,13 +95,19 @@ def has_room(more: int = 0) -> bool:
     return gc.mem_free() >= working + more
 
 
-def unload() -> None:
-    """Drop the occasional modules. Any that is still in use lives on until its work is done."""
+def unload(*finished: str) -> None:
+    """Drop the occasional modules. Any that is still in use lives on until its work is done.
+
+    The collector takes any word that looks like an address for one, and patterns have such words.
+    So the `finished` modules are emptied too, lest one such word keep the whole of one alive.
+    """
     _loaded.clear()
     for name in list(sys.modules):
         package, _, leaf = name.rpartition(".")
         command = package.endswith(".commands") and leaf != "recall"
         if name.startswith(_PACKAGE) and (command or leaf in _OCCASIONAL):
+            if leaf in finished:
+                sys.modules[name].__dict__.clear()
             del sys.modules[name]
             delattr(sys.modules[package], leaf)
     gc.collect()
@@ -91,12 +121,17 @@ def fill_holes() -> object:
     means a walk over the whole model, which takes longer than a recall. One hole is left,
     for the first results after each collection, when the search starts again from the bottom.
     """
-    global _low_hole
-    _low_hole = None
+    global low_hole
+    low_hole = None
     gc.collect()
     blocks = min(_MOST_BLOCKS, (gc.mem_free() - working - _LEFT_UNFILLED) // 16)
     if blocks <= 0:
-        return None  # the holes are better used than filled
+        # The holes are better used than filled. Only where a pattern's word seems to point does one
+        # of these objects stay, and then no code can be caught there.
+        for block in range(gc.mem_free() // 16):
+            _ = (block,)
+        gc.collect()
+        return None
     top = id((None,) * (LOW_HOLE // 4 + 100))  # too big for any hole
     gc.collect()
     filler: object = None

@@ -3,13 +3,13 @@
 The file of lessons is changed first, whole or not at all, and then the patterns in the heap.
 """
 
-import gc
 from array import array
 
 import micropython
 from micropython import const
 
 from . import heap
+from .common.label_radius import spread
 from .common.model_data import REPEATS_SHIFT, ModelData, pattern
 from .network.cues import to_bits
 from .network.state import loops
@@ -51,7 +51,7 @@ def resume(memory: "Memory") -> None:
         memory.other_files.append(memory.path)
         memory.path, memory.in_use = memory.path.rpartition(".learnt")[0] + ".learnt", False
     elif learnt or forgotten:
-        model = _amended(memory)
+        model = memory.model.amended()
         for owner in range(len(gone) - 1, -1, -1):
             if gone[owner]:
                 _remove(memory, model, flashed.names[owner])
@@ -87,13 +87,11 @@ def learn(memory: "Memory", label: str, cue: "Cue") -> bool:
     ):
         fix = "reset the board to make more room" if memory.more else "forget a label first"
         raise ValueError("the memory is full, so nothing was changed: " + fix)
-    gc.collect()
-    label = str(label.encode(), "utf-8")  # a copy in the lowest hole leaves the open heap whole
-    model = _amended(memory)
+    model = memory.model.amended()
     heap.load("lessons").save(memory, None, (label, bits))
     _append(memory, model, label, stored)
     memory.learnt, memory.amended = memory.learnt + 1, True
-    memory.use(model)
+    memory.gather(model)
     _measure_spread(memory, model.owners[-1])
     return True
 
@@ -102,7 +100,7 @@ def forget(memory: "Memory", label: str) -> None:
     heap.load("common.labels").check(label)
     if label not in memory.model.names:
         raise ValueError("no pattern is labelled %s: `list` shows the labels" % label)
-    model = _amended(memory)
+    model = memory.model.amended()
     owner, flashed = model.names.index(label), model.count - memory.learnt
     was_flashed = _holds(model, owner, flashed)
     heap.load("lessons").save(memory, label, (label, None) if was_flashed else None)
@@ -110,7 +108,7 @@ def forget(memory: "Memory", label: str) -> None:
     memory.learnt -= sum(1 for each in model.owners[flashed:] if each == owner)
     _remove(memory, model, label)
     memory.amended = bool(memory.learnt) or model.count < memory.flashed.count
-    memory.use(model if memory.amended else memory.flashed)
+    memory.gather(model if memory.amended else memory.flashed)
 
 
 def _size(label: str) -> int:
@@ -121,22 +119,6 @@ def _size(label: str) -> int:
 def _holds(model: ModelData, owner: int, count: int) -> bool:
     """Whether any of the first `count` patterns has this label."""
     return any(each == owner for each in model.owners[:count])
-
-
-def _amended(memory: "Memory") -> ModelData:
-    """The model as lessons leave it: the same buffers of patterns, with no weights.
-
-    Hebb stays Hebb if the user named that rule. Anything else becomes a dense memory.
-    """
-    old = memory.model
-    hebb = old.traits.hebbian and not old.auto
-    rule = old.rule if hebb or old.traits.dense else "dense"
-    model = ModelData(rule, old.width, old.height, old.levels)
-    for name in ("tie", "radius", "span", "shift", "upright", "names", "buffers"):
-        setattr(model, name, getattr(old, name))
-    model.auto = not hebb  # so a dense memory may move its cues
-    model.resize(old.count, len(old.names))
-    return model
 
 
 def _holder(memory: "Memory", bits: bytes) -> "str | None":
@@ -150,7 +132,7 @@ def _holder(memory: "Memory", bits: bytes) -> "str | None":
     return None
 
 
-def _distances(memory: "Memory", bits: bytes) -> array:
+def _distances(memory: "Memory", bits: bytes) -> memoryview:
     """How far a picture is from each pattern. The next recall overwrites the answer."""
     loops.unpack(memory.state.taking, bits)
     memory.state.measure()
@@ -195,14 +177,13 @@ def _measure_spread(memory: "Memory", owner: int) -> None:
     owners, flags = model.owners, model.flags
     if model.rule == "prototypes" and _holds(model, owner, model.count - memory.learnt):
         return  # the trainer measured it on examples that the board does not have
-    rows: Any = memoryview(memory.state.rows)
+    rows: Any = memory.state.rows
     rows = rows[: _examples(model.count, owner, owners, flags, rows)]
 
     def gap(row: int) -> int:
         distances = _distances(memory, pattern(model, row))
         return min(distances[other] for other in rows if other != row)
 
-    spread = heap.load("common.label_radius").spread
     model.spreads[owner] = spread(rows, lambda row: flags[row] >> REPEATS_SHIFT, gap)
 
 

@@ -11,7 +11,7 @@ memory = Memory.load()
 new = bytes(range(256))
 ballast = []
 heap.unload()
-while gc.mem_free() > (12_000 if sys.maxsize >> 31 else 6_000):
+while gc.mem_free() > (9_000 if sys.maxsize >> 31 else 5_000):
     ballast.append(bytearray(min(gc.mem_free() // 50, 1000)))
 try:
     memory.learn("new", new)

@@ -123,8 +123,8 @@ def test_selftest_passes_on_a_sound_board_and_fails_on_a_faulty_one(serve):
     rows = run_cli("selftest", "-p", serve("virtual", files).name, "--cases", 3, "--json").json
     assert [row["differences"] for row in rows] == [[]] * 18
 
-    driver = files["picohop_board/network/settle.py"].replace(b"1664525", b"1664521")
-    faulty = serve("virtual", files | {"picohop_board/network/settle.py": driver})
+    driver = files["picohop_board/network/orders.py"].replace(b"1664525", b"1664521")
+    faulty = serve("virtual", files | {"picohop_board/network/orders.py": driver})
     run = run_cli("selftest", "-p", faulty.name, ok=False)
     assert "DIFFERS" in run.stdout
     assert "the board differs" in run.error

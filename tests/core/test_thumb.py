@@ -11,7 +11,6 @@ from array import array
 from collections import Counter
 
 import numpy as np
-import pytest
 from rp2040py.rp2040 import RP2040
 
 from picohop.install import bundle

@@ -20,8 +20,8 @@ HEAVIEST = {  # Unix has no pins
 }
 
 # Today's figures, with 1 KB or so to spare. If they must move, so must `heap_plan.LOADED`.
-UNIX_FREE = 185_000  # when the board makes its plan. It steps by 8 KB as the table of names grows
-RESIDENT_CODE = 43_800  # bytes of .mpy files for the Pico: Unix keeps machine code off its heap
+UNIX_FREE = 188_000  # when the board makes its plan. It steps by 8 KB as the table of names grows
+RESIDENT_CODE = 34_400  # bytes of .mpy files for the Pico: Unix keeps machine code off its heap
 
 
 @pytest.mark.parametrize("wired", [False, True], ids=["bare", "wired"])

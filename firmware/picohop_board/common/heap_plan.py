@@ -16,15 +16,16 @@ if TYPE_CHECKING:
     from .model_data import ModelData
 
 Plan = namedtuple(
-    "Plan", ("needed", "capacity", "labels", "layout", "homes", "line", "working", "more")
+    "Plan", ("needed", "capacity", "labels", "layout", "homes", "line", "working", "more", "roomy")
 )
 """needed: the least heap that runs the model. capacity, labels: how many its buffers hold.
 layout: how its matrix is held. homes: how many patterns have their fields stored.
 line: the longest request. working: what must stay free for requests.
-more: whether the heap has room for patterns beyond `capacity`."""
+more: whether the heap has room for patterns beyond `capacity`.
+roomy: whether all of recall's code can stay loaded."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (66_450, 71_200)
+LOADED = (59_700, 65_200)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
 _SETTLED = (5_900, 10_800)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (17_700, 29_200)  # the largest command's code and objects, and holes too small to use
@@ -55,6 +56,7 @@ _MORE_LABELS = 16  # than there are patterns to learn, since a long label counts
 _MOST_LEARNT = 400  # from one start to the next, so that uploads and a user's own program have heap
 _MOST_FOR_LEARNING = 64_000
 _LEAST_FOR_LEARNING = 8_000  # kept back from the tables that only make recall quicker
+_FOR_SPEED = 18_000  # so that recall's code can all stay loaded, with the quick way to answer
 _WOBBLE = 1_000  # the free heap differs a little from one start to the next
 
 
@@ -71,8 +73,8 @@ def plan(
     units, count, stride = model.units, model.count, model.stride
     line = max(1024, 2 * units) + 160  # a piece of an upload, or a cue as levels
     working = scale * _WORKING[source] + 10 * stride
-    each, label = stride + 11, 2 + scale * (4 + _LABEL)
-    needed = LOADED[source] + working + line + 8 * units + 6 * stride + count * each
+    each, label = stride + 7, 2 + scale * (4 + _LABEL)
+    needed = LOADED[source] + working + line + 6 * units + 8 * stride + count * each
     needed += scale * (_SETTLED[source] + wired + text_size) + (names + _MORE_LABELS) * label
     if count * (stride + 44) <= _READY_STATES:
         needed += scale * _READY_STATES
@@ -98,6 +100,10 @@ def plan(
     if numbers > line and spare - kept >= numbers:
         line, spare = numbers, spare - numbers + line
 
+    ample = learnt * slot + min(_MOST_LEARNT * slot // 2, _MOST_FOR_LEARNING)
+    roomy = spare - ample >= scale * _FOR_SPEED
+    spare -= max(0, min(spare - ample, scale * _FOR_SPEED))
+
     room = min(spare // slot, learnt + min(_MOST_LEARNT, _MOST_FOR_LEARNING // slot))
     room = max(0, room, min((spare + _WOBBLE) // slot, learnt))
     most = limits.MAX_PATTERNS
@@ -106,7 +112,8 @@ def plan(
     room = min(room, most - count)
     more = room < min(spare // slot, most - count)
     labels = names + room + _MORE_LABELS
-    return Plan(needed + learnt * slot, count + room, labels, layout, homes, line, working, more)
+    needed += learnt * slot
+    return Plan(needed, count + room, labels, layout, homes, line, working, more, roomy)
 
 
 def wiring_cost(wiring: "dict[str, Any]", model: "ModelData", source: bool) -> int:

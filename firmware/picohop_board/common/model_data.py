@@ -66,6 +66,20 @@ class ModelData:
         self.count, self.patterns = count, patterns[: count * self.stride]
         self.owners, self.flags, self.spreads = owners[:count], flags[:count], spreads[:names]
 
+    def amended(self) -> "ModelData":
+        """The model as lessons leave it: the same buffers of patterns, with no weights.
+
+        Hebb stays Hebb if the user named that rule. Anything else becomes a dense memory.
+        """
+        hebb = self.traits.hebbian and not self.auto
+        rule = self.rule if hebb or self.traits.dense else "dense"
+        model = ModelData(rule, self.width, self.height, self.levels)
+        for name in ("tie", "radius", "span", "shift", "upright", "names", "buffers"):
+            setattr(model, name, getattr(self, name))
+        model.auto = not hebb  # so a dense memory may move its cues
+        model.resize(self.count, len(self.names))
+        return model
+
 
 def pattern(model: ModelData, row: int) -> bytes:
     """A stored pattern, packed like a cue."""

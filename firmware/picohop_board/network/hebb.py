@@ -39,7 +39,7 @@ class Engine:
 
     def __init__(self, model: "ModelData", state: "State") -> None:
         self.state, self.status = state, zeros("i", 4)
-        self.overlaps = memoryview(state.overlaps)[: model.count]
+        self.overlaps = state.words[: 2 * model.count]
         self.load, self.sweep = _load, sweep
         self.tables: list = []
         self.bound = bind(
@@ -61,8 +61,9 @@ class Engine:
         return self._energy(self.state.sheet[_KNOWN])
 
     def _energy(self, known: int) -> int:
-        high, low = _squares(self.overlaps, len(self.overlaps))
-        return (known * len(self.overlaps) - (high << 12) - low) // 2
+        count = self.state.model.count
+        high, low = _squares(self.overlaps, count)
+        return (known * count - (high << 12) - low) // 2
 
 
 @micropython.viper
@@ -89,7 +90,7 @@ def _load(parts: object) -> bool:
         for row in range(int(count)):
             overlaps[row] = 2 * int(ink_sum(bound, row)) - total
     else:
-        for row in range(int(count)):
+        for row in range(int(count) - 1, -1, -1):  # backwards, as they take the distances' place
             overlaps[row] = 100 * (int(units) - 2 * distances[row])
     status[_START] = sheet[_HOME]
     status[_AWAY] = 100 * int(units) - overlaps[sheet[_HOME]] & _MASK

@@ -9,8 +9,10 @@ from .state import loops
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from array import array
+
     from ..common.model_data import ModelData
-    from ..common.viper_types import object, ptr8, ptr16, ptr32
+    from ..common.viper_types import object, ptr16, ptr32
     from .state import State
 
 _COST = const(0)  # the words of the sheet
@@ -39,11 +41,15 @@ _CLEAR = const(48)  # verdict.CLEAR
 _COPY = const(2)  # model_data.COPY
 
 
+def describe(model: "ModelData", sheet: "array") -> None:
+    """Put on the sheet the facts that no cue changes."""
+    sheet[verdict.NEIGHBOURS] = heap.load("common.views").neighbours(model.width, model.height)
+    sheet[verdict.BAR] = verdict.chance_bar(sum(not flag & _COPY for flag in model.flags) or 1)
+
+
 def prepare(model: "ModelData", state: "State") -> tuple:
     """The parts for `weigh`."""
-    sheet, examples = state.sheet, sum(not flag & _COPY for flag in model.flags)
-    sheet[verdict.NEIGHBOURS] = heap.load("common.views").neighbours(model.width, model.height)
-    sheet[verdict.BAR] = verdict.chance_bar(examples or 1)
+    sheet = state.sheet
     masks = (
         sheet, state.bits, state.unknown, model.patterns, model.stride, model.units,
         model.units // model.height, model.levels,
@@ -80,27 +86,6 @@ def weigh(parts: object) -> bool:
         sheet[_PIXELS] = known // int(masks[-1])
     sheet[_COVARIANCE] = covariance if covariance > 0 else 0
     if distance > 1 and not missing:
-        sheet[_SPAN] = int(_span(masks, row))
+        sheet[_SPAN] = int(heap.load("network.blots").span(masks, row))
     sheet[_WHY] = why = int(judge(sheet_))
     return why != _CLEAR and why != _BLANK and distance > 0
-
-
-@micropython.viper
-def _span(masks: object, row: int) -> int:
-    """The side of the smallest square of pixels around the ink that a pattern lacks."""
-    _, bits_, _, patterns_, stride, units, across_, depth = masks
-    bits, patterns, across = ptr8(bits_), ptr8(patterns_), int(across_)
-    left = top = int(units)
-    right = bottom = 0
-    for at in range(int(stride)):
-        added, unit = bits[at] & (patterns[row * int(stride) + at] ^ 255), 8 * at
-        while added & 255:
-            if added & 128:
-                bottom, x = unit // across, unit % across
-                top = bottom if bottom < top else top
-                left = x if x < left else left
-                right = x if x > right else right
-            added <<= 1
-            unit += 1
-    right = right // int(depth) - left // int(depth)
-    return 1 + (right if right > bottom - top else bottom - top)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _ENDING = const(27)  # on the sheet
 _LEAST = const(3)  # in an engine's status
 _ALL_AT_ONCE = const(256)
+_BATCH = const(256)  # visits
 
 
 def settle(
@@ -50,7 +51,7 @@ class _Sweeper:
         self.state, self.parts, self.bound = engine.state, engine.parts, engine.bound
         self.energy, self.home_energy = engine.energy, engine.home_energy
         self.status = engine.status
-        if order == "sync" or watch:  # never at home, so that `settle` skips no sweep
+        if order == "sync" or clamp or watch:  # never at home, so that `settle` skips no sweep
             self.status = array("i", [1, 0, 0, 0])
         self.sweeps, self.seen = 0, [self._summary()] * 2 if order == "sync" else None
 
@@ -65,35 +66,50 @@ class _Sweeper:
         if self.order == "random":
             visits = state.turns
             self.seed = _shuffle(count, self.seed, visits)
-        if self.clamp:
-            count, visits = _free(state.free, visits, state.cue, count), state.free
         if self.seen:
             mode |= _ALL_AT_ONCE
-        tally = (self._watched if self.watch else self.engine.sweep)(bound, visits, count, mode)
+        tally = self._watched(visits, mode) if self.watch else self._unwatched(visits, mode)
         if tally and self.seen:
             self.seen.append(self._summary())
             if self.seen.pop(0) == self.seen[-1]:
                 state.sheet[_ENDING] = verdict.CYCLE
-            plain.reload(self.engine, False)
+            self._reload(False)
         return tally
+
+    def _reload(self, by_sign: bool) -> None:
+        """Start the engine afresh from the levels as they are, or with their greys made +-100."""
+        self.state.pack(by_sign)
+        self.state.measure()
+        self.engine.load(self.parts)
 
     def _summary(self) -> bytearray:
         """Enough of the state to tell it from its others, as no unit ever turns grey."""
         self.state.pack()
         return self.state.bits + self.state.soft
 
-    def _watched(self, bound: object, visits: array, count: int, mode: int) -> int:
+    def _unwatched(self, visits: array, mode: int) -> int:
+        sweep, tally = self.engine.sweep, 0
+        if not self.clamp:
+            return sweep(self.bound, visits, len(visits), mode)
+        free = array("H", range(_BATCH))
+        for start in range(0, len(visits), _BATCH):
+            count = _free(free, memoryview(visits)[start : start + _BATCH], self.state.cue)
+            tally = _add(tally, sweep(self.bound, free, count, mode))
+        return tally
+
+    def _watched(self, visits: array, mode: int) -> int:
         engine, watch, state = self.engine, self.watch, self.state
         assert watch
         sync, tally, energy = mode & _ALL_AT_ONCE, 0, None
         if sync:  # each visit shows the energy after the whole sweep, so look ahead to that
             state.kept[:] = state.levels
-            engine.sweep(bound, visits, count, mode)
+            self._unwatched(visits, mode)
             energy = self._peek_energy()
-        for turn in range(count):
-            unit = visits[turn]
-            change = engine.sweep(bound, visits[turn : turn + 1], 1, mode)
-            tally = tally + (change & ~1) | change & 1
+        for turn, unit in enumerate(visits):
+            if self.clamp and state.cue[unit] != 100:
+                continue
+            change = engine.sweep(self.bound, visits[turn : turn + 1], 1, mode)
+            tally = _add(tally, change)
             field = engine.field(unit)
             if energy is None or (change and not sync):
                 state.kept[:] = state.levels
@@ -103,11 +119,16 @@ class _Sweeper:
 
     def _peek_energy(self) -> int:
         """The energy of the state, which then goes back to the levels that were kept."""
-        plain.reload(self.engine, True)
+        self._reload(True)
         energy = self.engine.energy()
         self.state.levels[:] = self.state.kept
-        plain.reload(self.engine, False)
+        self._reload(False)
         return energy
+
+
+def _add(one: int, other: int) -> int:
+    """The tally of two parts of a sweep."""
+    return one + (other & ~1) | other & 1
 
 
 @micropython.viper
@@ -129,11 +150,11 @@ def _shuffle(count: int, seed: int, units_: object) -> int:
 
 
 @micropython.viper
-def _free(free_: object, visits_: object, cue_: object, count: int) -> int:
+def _free(free_: object, visits_: object, cue_: object) -> int:
     """Copy the visits whose cue pixel is unknown. Return how many there are."""
     free, visits, cue = ptr16(free_), ptr16(visits_), ptr8(cue_)
     end = 0
-    for turn in range(count):
+    for turn in range(int(len(visits_))):
         if cue[visits[turn]] == 100:
             free[end] = visits[turn]
             end += 1

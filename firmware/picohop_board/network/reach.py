@@ -1,11 +1,10 @@
-"""What the search of views needs of a model, which is worked out whenever its patterns change."""
+"""How far a model lets a cue be moved back, which is worked out whenever its patterns change."""
 
 import micropython
 
 from ..common import views
 from ..common.verdict import NONE
-from .loops import bind
-from .state import loops, zeros
+from .state import zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,23 +12,9 @@ if TYPE_CHECKING:
 
     from ..common.model_data import ModelData
     from ..common.viper_types import object, ptr8, ptr32
-    from .state import State
 
 
-def prepare(state: "State", weighing: tuple) -> tuple:
-    """The parts for `views.search`. It keeps the cue's masks in `spare`, and moves them back."""
-    model, tables = state.model, []  # type: ignore[var-annotated]
-    stride, sizes = model.stride, (model.units, model.units // model.height, model.levels)
-    masks = state.bits, state.unknown
-    kept = memoryview(state.spare)[:stride], memoryview(state.spare)[stride:]
-    keeping = [bind(tables, *(pair + sizes)) for pair in zip(masks, kept)]
-    moving = [bind(tables, *(pair + sizes)) for pair in zip(kept, masks)]
-    grid = (state.cue, model.width, model.height, model.levels, zeros("i", 4))
-    head = (state.sheet, grid, _reach(model), state, weighing, state.ranking(0), loops.move)
-    return head + tuple(keeping + moving) + (tables,)
-
-
-def _reach(model: "ModelData") -> int:
+def reach(model: "ModelData") -> int:
     """How far this model lets a cue be moved back."""
     if model.upright or not model.count or (model.shift == NONE and not model.auto):
         return 0

@@ -10,8 +10,7 @@ from .. import heap
 from ..common import verdict
 from ..common.model_data import pattern
 from . import judge, settle
-from .cues import to_bits
-from .state import State, loops
+from .state import State, loops, zeros
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,28 +58,32 @@ class Recaller:
         self._most_ready = 2048 // (model.stride + 44)
         if model.count > self._most_ready:
             self._most_ready = 0
+        self._radius = self.state.sheet[_LIMIT_GIVEN] = _NONE  # the last that was checked
         self._matrix: Any = None
         if model.weights and model.count:
             make = heap.load("network.matrix").Engine
             self._matrix = make(model, self.state, model.count if homes is None else homes)
-        self._plain: Any = None  # the name and class of the engine that needs no matrix
         self.use(model)
 
     def use(self, model: "ModelData") -> None:
         """Recall from these patterns from now on: the first model, or the same with others."""
+        self.reach = heap.load("network.reach").reach(model)
+        judge.describe(model, self.state.sheet)
+        self.gather(model)
+
+    def gather(self, model: "ModelData") -> None:
+        """Make afresh the small objects that recall keeps: above all, the parts of each step."""
         self.model, state = model, self.state
         state.use(model)
-        weighing = judge.prepare(model, state)
-        viewing = heap.load("network.reach").prepare(state, weighing)
-        # Hebb's overlaps take greys more quickly than its matrix does.
         engines = [self._matrix] if model.weights and model.count else []
-        if model.traits.hebbian or not engines:
+        if model.traits.hebbian or not engines:  # Hebb's overlaps are quicker for a cue of greys
             name = "network.hebb" if model.traits.hebbian else "network.dense"
-            if not self._plain or self._plain[0] != name:
-                self._plain = name, heap.load(name).Engine
-            engines.append(self._plain[1](model, state))
-        grid = model.upright and (state.levels, state.cue, model.width, model.height, model.levels)
-        self._taking = (state.taking, model.units, 1 if model.traits.by_sign else 100, grid, [None])
+            engines.append(heap.load(name).Engine(model, state))
+        weighing, grid = judge.prepare(model, state), (model.width, model.height, model.levels)
+        viewing = (
+            state.sheet, (state.cue,) + grid + (zeros("i", 4),), self.reach, state, weighing,
+            state.ranking(0), loops.move,
+        ) + state.moving  # fmt: skip
         ready = range(model.count if model.count <= self._most_ready else 0)
         concluding = (
             state.sheet, model.owners, model.names, [pattern(model, row) for row in ready],
@@ -92,8 +95,10 @@ class Recaller:
             state.ranking(engines[0].slack), judge.weigh, weighing, heap.load, viewing,
             settle.settle, settle.prepare(model, engines[0]), _conclude, concluding, _UNMOVED,
         )  # fmt: skip
+        upright = model.upright and (state.levels, state.cue) + grid
+        full = 1 if model.traits.by_sign else 100
+        self._taking = (state.taking, model.units, full, upright, [None])
         self._otherwise = model.count, state.sheet, settle.prepare(model, engines[-1])
-        self._radius = state.sheet[_LIMIT_GIVEN] = _NONE  # the last that was checked
 
     @micropython.native
     def recall(
@@ -146,7 +151,7 @@ class Recaller:
         _take(self._taking, cue)
 
     def _empty(self, cue: "Cue", make: "Callable[..., Any]") -> Result:
-        state = bytes(to_bits(cue, self.units))
+        state = bytes(self.state.bits[: (self.units + 7) // 8])
         return make(
             "unknown", None, None, None, None, 0, 0, 0, verdict.EMPTY, state, False, None, _UNMOVED
         )

@@ -79,21 +79,18 @@ def _tie_bar(tie: str) -> int:
     return _TIE_BARS[tie]
 
 
-def reload(engine: "Any", by_sign: bool) -> None:
-    """Start the engine afresh from the levels as they are. `by_sign` makes their greys +-100."""
-    engine.state.pack(by_sign)
-    engine.state.measure()
-    engine.load(engine.parts)
-
-
 def _identify(engine: "Any") -> int:
     """Find whether the state is a pattern, or the inverse of one. Return its energy."""
-    reload(engine, True)
     state, sheet = engine.state, engine.state.sheet
+    state.pack(True)
+    state.measure()
+    inverse = -1
     if state.distances[sheet[_HOME]] and not sheet[_ENDING]:
         inverse = _find(state.model.count, state.units, state.distances)
         sheet[_ENDING] = verdict.SPURIOUS if inverse < 0 else verdict.INVERTED
-        sheet[_HOME] = max(inverse, 0)
+    engine.load(engine.parts)
+    if inverse >= 0:
+        sheet[_HOME] = inverse
     return engine.energy()
 
 

@@ -65,10 +65,11 @@ class State:
         self.levels, self.cue = bytearray(8 * stride), bytearray(8 * stride)
         self.bits, self.unknown, self.soft = bytearray(stride), bytearray(stride), bytearray(stride)
         self.spare = bytearray(2 * stride)  # for two masks more
-        self.distances, self.rows = zeros("H", capacity), zeros("H", capacity)  # rows is spare too
-        self.overlaps = zeros("i", capacity * model.traits.hebbian)
+        # Two halfwords a pattern: its distance, and a list of rows. Hebb's overlaps take both.
+        self.words = memoryview(zeros("H", 2 * capacity))
+        self.distances, self.rows = self.words[:capacity], self.words[capacity:]
         self.turns = array("H", range(units))  # pixel order, unless `orders` has borrowed it
-        self.free, self.kept = zeros("H", units), bytearray(8 * stride)  # for `orders` too
+        self.kept = bytearray(8 * stride)  # the levels, while `orders` looks ahead
         self._tables: list = []
         self.taking, self._packing = (
             bind(self._tables, self.bits, self.levels, copy, _NIBBLES, self.soft, units,
@@ -76,6 +77,15 @@ class State:
             for copy in (self.cue, self.levels)
         )  # fmt: skip
         across, depth = units // model.height, model.levels
+        # For `loops.move`: each of two masks to a half of `spare`, and then back.
+        bits, unknown = memoryview(self.spare)[:stride], memoryview(self.spare)[stride:]
+        pairs = (
+            (self.bits, bits),
+            (self.unknown, unknown),
+            (bits, self.bits),
+            (unknown, self.unknown),
+        )
+        self.moving = tuple(bind(self._tables, *(pair + (units, across, depth))) for pair in pairs)
         row, ending = (1 << across - depth) - 1, 8 * stride - units
         has_left = row * ((1 << units) // ((1 << across) - 1)) if row else 0
         has_above = (1 << units - across) - 1
@@ -86,17 +96,17 @@ class State:
 
     def use(self, model: "ModelData") -> None:
         """Measure against these patterns from now on."""
-        del self._tables[2:]
+        self._changing: list = []  # the tables that hold the patterns' addresses
         self.model, self._found = model, zeros("i", 2)
         self._measuring = self.ranking(_EXACT, self._found)
         masks = (self.bits, self.unknown, model.patterns, model.stride, self.spare, self.sheet)
-        self.comparing = bind(self._tables, *(_FOR_COUNTING + masks + self._sides))
+        self.comparing = bind(self._changing, *(_FOR_COUNTING + masks + self._sides))
 
     def ranking(self, slack: int, found: "Any" = None) -> "Any":
         """What `loops.rank` is bound to. Its two keys go on the sheet, or else in `found`."""
         model, found = self.model, found or memoryview(self.sheet)[_BEST:]
         rows = (found, model.owners, self.distances, model.count, model.stride, model.patterns)
-        return bind(self._tables, *(_FOR_COUNTING + rows + (self.bits, self.unknown, slack)))
+        return bind(self._changing, *(_FOR_COUNTING + rows + (self.bits, self.unknown, slack)))
 
     def pack(self, by_sign: bool = False) -> None:
         """Work out the masks from `levels`."""

@@ -94,6 +94,7 @@ class Console:
             if not block:
                 for _ in poll(0):
                     ready = True
+                    break
             if left == 1 or not ready or not readinto(buffer):
                 break
         return length
@@ -125,7 +126,7 @@ class Console:
         self._patience, self._at_once = patience_ms, awaited and not self._end
 
     def lend(self) -> "tuple[bytearray, Any] | None":
-        """The buffer and `write(buffer, size)`, for an awaited message. None if output must wait."""
+        """The buffer and `write(buffer, size)`, for an awaited message. None if it must wait."""
         return None if self._end or not _ready(self._writable, 0) else self._lent
 
     def write(self, data: "bytes | bytearray") -> None:

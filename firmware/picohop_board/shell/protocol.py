@@ -50,7 +50,7 @@ class Session:
         self.problem: str | None = None  # why there is no memory, or no wired input
         self.live: Any = None  # the wired input, if there is one
         self.watching = "on"  # off; on, for results; all, for frames too; json, for all as JSON
-        self.upload = bytearray()
+        self.upload: Any = b""
         self.scratch: Any = None  # the network made from the upload
         self.quick: Any = None  # `quick.answer` and its parts, if there is heap for them
         self.tag: int | None = None

@@ -23,8 +23,9 @@ _COMMAND = b" recall 0x"
 _COMMAND_SIZE = const(10)
 _TAG_DIGITS = const(18)
 _PIECE = const(256)  # units. With the longest labels and rows of one unit, that fills the buffer
-_SMALL, _LEAST = 1 << 29, -1 << 29  # between these, a number fits a word
-_NUMBER = int  # in viper, that name is a cast
+_LEAST = -1 << 29  # an energy above this, and below its size, fits a word
+_MEMBERS = MEMBERS.encode()
+_int, _len, _str, _type = int, len, str, type  # a module's own names are found ten times sooner
 _WORDS = {None: "null", True: "true", False: "false"}
 
 _values: list = [None] * 15  # for the places in MEMBERS, then the result's `why` and `state`
@@ -51,12 +52,14 @@ def answer(parts: object, length: int) -> bool:
         return False
     values = _values
     values[12] = ticks_diff(ticks_us(), start)
+    if not _LEAST < values[11] < -_LEAST:
+        return False
     out, write = lent
     at = int(_fill(0, out, b'{"tag": ', False))
     for digit in range(1, tag_end):
         ptr8(out)[at] = ptr8(line)[digit]
         at += 1
-    at = int(_fill(at, out, MEMBERS, True))
+    at = int(_fill(at, out, _MEMBERS, True))
     ptr8(out)[at] = 34  # the quote that opens the reason
     at = int(_fill(at + 1, out, verdict.OPENINGS[values[13]], False))
     if moved is not verdict.UNMOVED:
@@ -84,7 +87,7 @@ def answer(parts: object, length: int) -> bool:
 def _read_request(line_: object, length: int, cue_: object) -> int:
     """Fill `cue` from the hex digits. Return where the tag ends, or 0 for any other request."""
     line, cue, command = ptr8(line_), ptr8(cue_), ptr8(_COMMAND)
-    digits = 2 * int(len(cue_))
+    digits = 2 * int(_len(cue_))
     tag_end = length - digits - _COMMAND_SIZE
     if line[0] != 64 or tag_end < 2 or tag_end > _TAG_DIGITS + 1:  # 64 is @
         return 0
@@ -126,8 +129,8 @@ def _result(moved: tuple[int, int]) -> Result:
 
 @micropython.viper
 def _fill(at: int, out_: object, form_: object, quoted: bool) -> int:
-    """Copy an ASCII `form` into `out` from `at`, with the value for each {place}. Return the end."""
-    out, form, size = ptr8(out_), ptr8(form_), int(len(form_))
+    """Copy an ASCII `form` into `out` from `at`, with a value for each {place}. Return the end."""
+    out, form, size = ptr8(out_), ptr8(form_), int(_len(form_))
     read = 0
     while read - size:
         out[at] = form[read]
@@ -140,31 +143,38 @@ def _fill(at: int, out_: object, form_: object, quoted: bool) -> int:
             place = 10 * place + form[read] - 48
             read += 1
         read += 1
-        at = int(_put(at, out_, _values[place], quoted))
+        value = _values[place]
+        kind = _type(value)
+        if kind is _int:
+            at = int(_put_number(at, out_, value))
+        elif kind is _str:
+            at = int(_put_text(at, out_, value, quoted))
+        else:
+            at = int(_put_text(at, out_, _WORDS[value], False))
     return at
 
 
 @micropython.viper
-def _put(at: int, out_: object, value: object, quoted: bool) -> int:
-    """Write one value as JSON. Text is escaped, and may be left without its quotes."""
-    out, kind = ptr8(out_), type(value)
-    if kind is _NUMBER and value < _SMALL and value > _LEAST:
-        number, scale = int(value), 1
-        if number < 0:
-            out[at], number = 45, 0 - number
-            at += 1
-        while number // scale > 9:
-            scale *= 10
-        while scale:
-            out[at] = 48 + number // scale % 10
-            at, scale = at + 1, scale // 10
-        return at
-    if kind is not str:
-        quoted, value = False, str(value) if kind is _NUMBER else _WORDS[value]
+def _put_number(at: int, out: ptr8, number: int) -> int:
+    if number < 0:
+        out[at], number = 45, 0 - number
+        at += 1
+    scale = 1
+    while number // 10 >= scale:
+        scale *= 10
+    while scale:
+        out[at] = 48 + number // scale % 10
+        at, scale = at + 1, scale // 10
+    return at
+
+
+@micropython.viper
+def _put_text(at: int, out: ptr8, value: object, quoted: bool) -> int:
+    """Write text as it stands in a JSON string. No label has a control character to escape."""
     text, read = ptr8(value), 0
     out[at] = 34
     at += int(quoted)
-    for _ in range(int(len(value))):
+    for _ in range(int(_len(value))):
         first = text[read]
         if first == 34 or first == 92:
             out[at] = 92  # a backslash

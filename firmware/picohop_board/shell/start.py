@@ -15,13 +15,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SHORTEST_LINE = 1184  # a piece of an upload
-_QUICK = 14_000  # bytes beyond what a request needs: that module, and the views beside it
+_QUICK = 7_000  # bytes for that module
+_OCCASIONAL = "shell.cue_text shell.cue_numbers shell.commands." + " shell.commands.".join(
+    ("info", "settings", "learn", "inspect", "trace", "upload", "anneal")
+)
 
 
 def start(model: str, wiring: str, listener: "Any" = None) -> Session:
     problem = None
     try:
-        session = _open(Memory(model, wiring, bool(listener)))
+        session = _open(Memory(model, wiring, bool(listener), _OCCASIONAL))
     except OSError:
         problem = "there is no %s on the board: run `picohop flash MODEL`" % model
     except ValueError as error:
@@ -63,7 +66,6 @@ def _raise_active_low_pins(wiring: str) -> None:
 
 
 def _open(memory: Memory) -> Session:
-    heap.unload()  # so that these buffers lie next to the model's
     session = Session(Console(memory.line), COMMANDS)
     zeros = memoryview(session.console.line)[: memory.units]
     session.memory, session.levels = memory, array("b", zeros)
@@ -78,7 +80,6 @@ def _connect(session: Session, wiring: str, listener: "Any") -> "str | None":
             "model, or fewer parts" % (wiring, short)
         )
     try:
-        heap.unload()
         with heap.Packed():
             from . import reports
 

@@ -123,8 +123,13 @@ def _compiled(architecture: str) -> dict[str, bytes]:
 
         def compile_one(name: str) -> tuple[str, bytes]:
             output = Path(folder, name.replace("/", "."))
-            options = [f"-march={architecture}", "-O3", "-s", name]  # -O3: no heap on line numbers
-            _mpy_cross(*options, "-o", str(output), str(SOURCES / name))
+            # The board's heap is spared what is only for mypy, line numbers (-O3), and a second
+            # name for the module.
+            text = _text(SOURCES / name).replace(b"TYPE_CHECKING = False", b"")
+            output.write_bytes(text.replace(b"TYPE_CHECKING", b"False"))
+            module = f"{PACKAGE}.{output.stem}".removesuffix(".__init__")
+            _mpy_cross(f"-march={architecture}", "-O3", "-s", module, str(output))
+            output = output.with_suffix(".mpy")
             return f"{PACKAGE}/{name.removesuffix('.py')}.mpy", output.read_bytes()
 
         return dict(pool.map(compile_one, names))

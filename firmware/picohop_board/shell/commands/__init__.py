@@ -20,7 +20,7 @@ _HOMES = {
     "show": ("inspect", "show"),
     "pull": ("inspect", "pull"),
     "weights": ("inspect", "weights"),
-    "trace": ("inspect", "trace"),
+    "trace": ("trace", "trace"),
     "frame": ("wired", "frame"),
     "clear": ("wired", "clear"),
     "calibrate": ("wired", "calibrate"),

@@ -1,4 +1,4 @@
-"""`list`, `show`, `pull`, `weights` and `trace`: looking inside the memory."""
+"""`list`, `show`, `pull` and `weights`: looking inside the memory."""
 
 from json import dumps
 
@@ -7,7 +7,6 @@ from micropython import const
 from ...common.model_data import pattern
 from ...network.state import zeros
 from .. import drawing
-from .recall import recall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,23 +102,6 @@ def weights(session: "Session", words: "Words") -> "Reply":
     fields = {"thresholds": list(model.thresholds) or [0] * units}
     fields["gains"] = list(model.gains) or [0] * units
     return fields, ["The %s: %s" % item for item in fields.items() if any(item[1])]
-
-
-def trace(session: "Session", words: "Words") -> "Reply":
-    """Recall, with a row for each visit: sweep, unit, field, new state, energy."""
-    heading = ["sweep   unit    field  state   energy\r\n"]
-
-    def watch(sweep: int, unit: int, field: int, state: int, energy: int) -> None:
-        decimal = "%s%d.%02d" % ("-" * (field < 0), abs(field) // 100, abs(field) % 100)
-        shown = decimal.rstrip("0").rstrip(".")
-        line = "%5d %6d %8s %+6d %8d" % (sweep, unit, shown, state, energy)
-        value = [sweep, unit, field, state, energy]
-        session.item("steps", value, heading.pop() + line if heading else line)
-
-    fields, lines = recall(session, words, watch)
-    if heading:
-        fields["steps"] = []
-    return fields, lines
 
 
 def _hebb_weight(model: "ModelData", i: int, j: int) -> int:

@@ -31,7 +31,7 @@ def upload(session: "Session", words: "Words") -> "Reply":
         if size is None:
             _read_model(session)
         else:
-            session.upload = bytearray()
+            session.upload = b""
             gc.collect()
             session.upload = bytearray(size)
         if size != 0 and not heap.has_room():
@@ -39,7 +39,7 @@ def upload(session: "Session", words: "Words") -> "Reply":
             if not heap.has_room():
                 raise MemoryError
     except MemoryError:
-        session.upload, session.scratch = bytearray(), None
+        session.upload, session.scratch = b"", None
         raise ValueError("the upload does not fit beside this board's model: send a smaller one")
     return {}, ["Done."]
 
@@ -49,7 +49,7 @@ def _read_model(session: "Session") -> None:
 
     from ...network.recall import Recaller
 
-    data, session.upload = bytes(session.upload), bytearray()
+    data, session.upload = bytes(session.upload), b""
     model = heap.load("common.model_file").read(io.BytesIO(data))
     del data
     session.scratch = Recaller(model)
