@@ -232,8 +232,7 @@ def off_centre(down: int, right: int) -> tuple[int, int]:
     return (down, right) if abs(down) > 1 or abs(right) > 1 else UNMOVED
 
 
-@micropython.viper
-def explanation(why: int, distance: int, moved: bool) -> object:
+def explanation(why: int, distance: int, moved: bool) -> str | None:
     """One word for what explains a cue that got a label, or else None."""
     if why >= BLANK:
         return None

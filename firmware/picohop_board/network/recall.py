@@ -37,6 +37,9 @@ _NONE = const(0xFFFF)  # verdict.NONE
 _BLANK = const(5)  # verdict.BLANK
 _SURE = const(16)  # verdict.SURE
 _UNMOVED = verdict.UNMOVED
+_EXPLANATIONS = tuple(  # looking one up is quicker than asking
+    verdict.explanation(at >> 2, at & 2, bool(at & 1)) for at in range(4 * _BLANK)
+)
 _PACKED = (bytes, bytearray, memoryview)
 
 Result = namedtuple("Result", (
@@ -87,7 +90,7 @@ class Recaller:
         ready = range(model.count if model.count <= self._most_ready else 0)
         concluding = (
             state.sheet, model.owners, model.names, [pattern(model, row) for row in ready],
-            verdict.explanation, state,
+            _EXPLANATIONS, state,
         )  # fmt: skip
         size = (model.units + 7) // 8 if model.count and not model.upright else None
         self._steps = (
@@ -122,7 +125,7 @@ class Recaller:
             count, sheet, for_greys = self._otherwise
             if not count:
                 return self._empty(cue, make)
-            if sheet[_SOFT] > 3 * count:
+            if sheet[_SOFT] > 6 * count:
                 running = for_greys
         rank(ranks, 0, 4, _NONE)  # views.PLAIN
         if weigh(weighing) and size and not clamp:
@@ -191,18 +194,18 @@ def _refuse(units: int) -> None:
 @micropython.viper
 def _conclude(parts: object, energy: object, moved: object, make: object) -> object:
     """The result. It has a label only if the network settled on the one that explains the cue."""
-    sheet_, owners_, names, ready, explanation, state = parts
+    sheet_, owners_, names, ready, explanations, state = parts
     sheet, owners = ptr32(sheet_), ptr16(owners_)
     home, why = sheet[_HOME], sheet[_WHY] & _SURE - 1
     if sheet[_ENDING] or why >= _BLANK or owners[home] != owners[sheet[_BEST] & 0xFFF]:
         return _withheld(state, energy, make)
-    label, distance = names[owners[home]], sheet_[_APART]
+    label = names[owners[home]]
     if make is Result:
         _ = (label,)  # taking a single block keeps later allocations quick: see heap.py
     return make(
-        "recalled", label, label, label, distance, sheet[_FLIPS], sheet[_SWEEPS], energy, why,
+        "recalled", label, label, label, sheet[_APART], sheet[_FLIPS], sheet[_SWEEPS], energy, why,
         ready[home] if ready else pattern(state.model, home), sheet[_WHY] >= _SURE,
-        explanation(why, distance, moved is not _UNMOVED), moved,
+        explanations[4 * why + (2 if sheet[_APART] else 0) + (0 if moved is _UNMOVED else 1)], moved,
     )  # fmt: skip
 
 
