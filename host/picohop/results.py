@@ -47,7 +47,7 @@ Origin = tuple[Recaller, Levels, bool, int | None]
 """The model, and the cues, `clamp` and `radius` that it was given."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Result:
     """The answer to one cue."""
 
@@ -138,7 +138,7 @@ _FIELDS = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Results:
     """The answers to many cues: a column for each field, and a `Result` for each index."""
 

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
@@ -26,7 +27,7 @@ from picohop.network import (
     trace,
     views,
 )
-from picohop.network.judge import Judge
+from picohop.network.judge import Explained, Judge
 from picohop.network.mixtures import Stored
 from picohop.network.weights import Weights
 from picohop.notebook import MOST_PICTURES, gallery
@@ -101,7 +102,7 @@ class Model:
         grids = 100 * self.patterns[:MOST_PICTURES]
         return gallery(f"{title}, stored by {self.rule}", grids, self.labels, self.shape)
 
-    @property
+    @cached_property
     def traits(self) -> Traits:
         """What the rule stores, and how it recalls."""
         return TRAITS[self.rule]
@@ -114,7 +115,7 @@ class Model:
     def width(self) -> int:
         return self.shape[1]
 
-    @property
+    @cached_property
     def units(self) -> int:
         """N: pixels times levels."""
         return int(self.patterns.shape[1])
@@ -183,7 +184,7 @@ class Model:
         if net := self.network:
             return MatrixEngine(net.weights, net.thresholds, net.gains, net.order)
         # With few patterns for so many units, their overlaps are quicker to sum than the weights.
-        if self.units > 2048 or self.units > max(300, 6 * len(self.labels)):
+        if self.units > min(2048, 4 * len(self.labels)):
             return HebbEngine(self.patterns)
         zeros = np.zeros(self.units, np.int32)
         return MatrixEngine(hebb_weights(self.patterns), zeros, zeros, np.arange(self.units))
@@ -197,9 +198,11 @@ class Model:
 
     def encode(self, cues: Patterns | ArrayLike) -> Levels:
         """The units' levels for a stack of cues: of pixels, or of units where those differ."""
-        values, scaled = _values(cues)
+        return self._encode(*_values(cues))
+
+    def _encode(self, values: NDArray[Any], scaled: bool) -> Levels:
         each = values.shape[1:]
-        pixels, units = self.height * self.width, self.units
+        pixels, units = self.shape[0] * self.shape[1], self.units
         # A single row or column has no layout to disagree with.
         flat = each and (1 in self.shape or len(each) == 1 or each[0] == 1)
         size = math.prod(each) if flat else 0
@@ -215,14 +218,18 @@ class Model:
 
     def recall(self, cue: Patterns | ArrayLike, **options: Any) -> Result:
         """Recall one cue, of 0 to 1, or of -1 to +1 with 0 for unknown. Options as for `settle`."""
-        return self.recall_many(_one(cue), **options)[0]
+        if not isinstance(cue, Patterns):
+            cue = _values(cue)[0][None]
+        elif len(cue) != 1:
+            raise PicohopError(f"recall takes one cue, not {len(cue)}: use recall_many")
+        return self.recall_many(cue, **options)[0]
 
     def recall_many(self, cues: Patterns | ArrayLike, **options: Any) -> Results:
         """Recall a stack of cues, each exactly as `recall` would."""
-        stack = cues if isinstance(cues, Patterns) else _values(cues)[0]
-        levels = self.encode(stack)
-        if not isinstance(stack, Patterns) and stack.size == levels.size:
-            levels = levels.reshape(stack.shape)
+        values, scaled = _values(cues)
+        levels = self._encode(values, scaled)
+        if not isinstance(cues, Patterns) and values.size == levels.size:
+            levels = levels.reshape(values.shape)
         return self.settle(levels, **options)
 
     def settle(
@@ -237,26 +244,32 @@ class Model:
     ) -> Results:
         """Recall cues that are already levels, -100 to +100. `tie` and `radius` override ours."""
         options = RecallOptions(order, seed, clamp, tie or self.tie)
-        limit = _radius(self.radius if radius is None else radius)
         cues = self._as_read(levels)
         size = max(256, _BATCH_CELLS // self.units)
-        parts: list[tuple[NDArray[Any], ...]] = []
-        verdicts = []
-        for start in range(0, len(cues) or 1, size):
-            explained = self._judge.explain(cues[start : start + size], limit, clamp)
-            batch = explained.cues
-            end = settle(self.engine, batch, options)
-            states = np.sign(end.levels)  # a sweep leaves no unit unknown
-            energies = self.engine.energy(states, batch)
-            parts.append((states.astype(np.int32), end.flips, end.sweeps, energies))
-            verdicts += self._judge.verdicts(explained, states, end.endings)
-        if len(parts) > 1:
-            parts = [tuple(map(np.concatenate, zip(*parts, strict=True)))]
-        units, flips, sweeps, energies = parts[0]
+        if len(cues) <= size:
+            states, flips, sweeps, energies, verdicts = self._settle_batch(cues, options, radius)
+        else:
+            batches = np.array_split(cues, math.ceil(len(cues) / size))
+            *columns, lists = zip(
+                *(self._settle_batch(b, options, radius) for b in batches), strict=True
+            )
+            states, flips, sweeps, energies = map(np.concatenate, columns)
+            verdicts = list(chain(*lists))
         return Results(
-            units.reshape(levels.shape), flips, sweeps, energies, verdicts, self.height,
+            states.reshape(levels.shape), flips, sweeps, energies, verdicts, self.shape[0],
             (self, cues, clamp, radius),
         )  # fmt: skip
+
+    def _settle_batch(
+        self, cues: Levels, options: RecallOptions, radius: int | None
+    ) -> tuple[Any, ...]:
+        """The states, flips, sweeps, energies and verdicts."""
+        explained = self._explain(cues, options.clamp, radius)
+        end = settle(self.engine, explained.cues, options)
+        states = np.sign(end.levels)  # a sweep leaves no unit unknown
+        energies = self.engine.energy(states, explained.cues)
+        verdicts = self._judge.verdicts(explained, states, end.endings)
+        return states.astype(np.int32), end.flips, end.sweeps, energies, verdicts
 
     def trace(
         self,
@@ -277,8 +290,8 @@ class Model:
         self, levels: NDArray[Any], *, clamp: bool = False, radius: int | None = None
     ) -> Start:
         """What the network starts from for one cue's levels: it may be moved, or partly hidden."""
-        cue, limit = self._as_read(levels), _radius(self.radius if radius is None else radius)
-        explained = self._judge.explain(cue, limit, clamp)
+        cue = self._as_read(levels)
+        explained = self._explain(cue, clamp, radius)
         if np.array_equal(explained.cues, cue):
             change = ""
         elif self.upright:
@@ -286,6 +299,9 @@ class Model:
         else:
             change = moved_back(*explained.findings[0][-1]) or "flat band made unknown"
         return Start(explained.cues[0], change)
+
+    def _explain(self, cues: Levels, clamp: bool, radius: int | None) -> Explained:
+        return self._judge.explain(cues, _radius(self.radius if radius is None else radius), clamp)
 
     def _as_read(self, levels: NDArray[Any]) -> Levels:
         cues = levels.reshape(-1, self.units).astype(np.float32, copy=False)
@@ -363,11 +379,3 @@ def _values(cues: Patterns | ArrayLike) -> tuple[NDArray[Any], bool]:
     if values.dtype.kind not in "biuf" or not values.ndim:
         raise PicohopError("a cue is an array of numbers: read files with picohop.read_patterns")
     return values, False
-
-
-def _one(cue: Patterns | ArrayLike) -> Patterns | ArrayLike:
-    if not isinstance(cue, Patterns):
-        return _values(cue)[0][None]
-    if len(cue) != 1:
-        raise PicohopError(f"recall takes one cue, not {len(cue)}: use recall_many")
-    return cue

@@ -1,14 +1,16 @@
 """Measuring cues against the stored patterns, for the verdict that the board shares."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from picohop.network import upright, views
 from picohop.network.views import Integers
-from picohop.patterns.coding import Levels
+from picohop.patterns.coding import HALF, ZERO, Levels
 from picohop_board.common import verdict
 from picohop_board.common.views import BAND, MOVE, NEAR, PLAIN, neighbours
 
@@ -18,6 +20,10 @@ Move = tuple[int, int]
 _NO_COST = 0x1FFFF  # higher than any real one
 _VIEW_CELLS = 1 << 22  # the most numbers in the views of a group of cues
 _UNMOVED = (0, 0)
+_WEIGHT = np.array(PLAIN[1])
+_LOW_FIRST: Iterator[Literal["little"]] = repeat("little")
+_NO_HOME = None, verdict.SPURIOUS
+_ON_AND_OFF = np.array([[1], [-1]], np.float32)
 
 
 class Verdict(NamedTuple):
@@ -58,6 +64,7 @@ class Judge:
         self._labels, self._spreads = labels, [spreads[label] for label in labels]
         places = {label: place for place, label in enumerate(spreads)}
         self._owners = np.array([places[label] for label in labels])
+        self._owned = np.arange(len(places))[:, None] == self._owners  # labels x patterns
         self._shape, self._reach, self._hides, self._straightens = shape, reach, hides, straightens
         self._bar, self._neighbours = verdict.chance_bar(examples or 1), neighbours(*shape)
 
@@ -71,6 +78,11 @@ class Judge:
             *(unit % self._depth == level for level in range(self._depth)),
         ]))  # fmt: skip
         self._patterns = [self._with_edges(bits) for bits in _integers(patterns > 0)]
+        # The first pattern that each state is, or else the first that it is the inverse of.
+        self._homes: dict[bytes, tuple[str | None, int]] = {}
+        for states, ending in (patterns > 0, 0), (patterns < 0, verdict.INVERTED):
+            for state, label in zip(_packed(states), labels, strict=True):
+                self._homes.setdefault(state, (label, ending))
 
     def _with_edges(self, bits: int) -> tuple[int, int, int, int]:
         """A pattern, its units that differ from the next across and down, and its outline."""
@@ -86,12 +98,11 @@ class Judge:
         if self._straightens:
             cues, offsets = upright.straighten(cues, self._shape)
             moves = [verdict.off_centre(*offset) for offset in offsets.tolist()]
-        plain = self._distances(cues)
+        signs = np.sign(cues)
+        plain, masks = self._distances(signs), _masks(signs)
         findings, doubtful = [], []
-        for at, (on, known, best, cost, rival, contest) in enumerate(
-            zip(*_masks(cues), *self._rank(PLAIN[1] * plain), strict=True)
-        ):
-            why = self._weigh(on, known, best, cost, contest, 0, -1, radius)
+        for at, (best, cost, rival, contest) in enumerate(self._rank(_WEIGHT * plain)):
+            why = self._weigh(next(masks), next(masks), best, cost, contest, 0, -1, radius)
             findings.append((why, best, rival, cost // PLAIN[1], moves[at]))
             if cost and why != verdict.CLEAR and why != verdict.BLANK:
                 doubtful.append(at)
@@ -106,14 +117,17 @@ class Judge:
     def _try_views(self, explained: Explained, rows: list[int], radius: int) -> None:
         """Bring the findings for these cues up to date with their cheapest views."""
         cues, plain = explained.cues[rows], explained.plain[rows]
-        near = np.count_nonzero(cues, axis=1) // NEAR
         pictures = cues.reshape(len(rows), *self._shape, -1)
-        kinds = [views.moves(pictures, self._reach, near)] if self._reach else []
-        kinds += [views.bands(pictures)] if radius == verdict.NONE else []
-        if not kinds:
+        # A band pays for its weight only if it hides a good part of the differences.
+        least = plain.min(1) * (BAND[1] - PLAIN[1]) // BAND[1] + 1
+        bands = views.bands(pictures, least) if radius == verdict.NONE else None
+        if not bands and not self._reach:
             return
+        near = np.count_nonzero(cues, axis=1) // NEAR
+        kinds = [views.moves(pictures, self._reach, near)] if self._reach else []
+        kinds += [bands] if bands else []
         tried = views.Views(*map(np.concatenate, zip(*kinds, strict=True)))
-        apart = self._distances(tried.levels) + tried.lost.clip(0)[:, None]
+        apart = self._distances(np.sign(tried.levels)) + np.maximum(tried.lost, 0)[:, None]
         view, pattern = np.nonzero(apart <= near[tried.cues, None])
         if not len(view):
             return
@@ -126,7 +140,7 @@ class Judge:
 
         changed = np.unique(tried.cues[view])
         ranks = self._rank(keys[changed] // count)
-        for at, best, cost, rival, contest in zip(changed.tolist(), *ranks, strict=True):
+        for at, (best, cost, rival, contest) in zip(changed.tolist(), ranks, strict=True):
             chosen, distance = keys.item(at, best) % count - 1, plain.item(at, best)
             levels, hidden, lost, move = cues[at], 0, -1, _UNMOVED
             if chosen >= 0:
@@ -135,31 +149,33 @@ class Judge:
                     hidden = distance - apart.item(chosen, best)
                 else:
                     distance, move = apart.item(chosen, best), tuple(tried.moves[chosen].tolist())
-            (on,), (known,) = _masks(levels[None])
-            why = self._weigh(on, known, best, cost, contest, hidden, lost, radius)
+            on, off = _masks(np.sign(levels[None]))
+            why = self._weigh(on, off, best, cost, contest, hidden, lost, radius)
             explained.findings[rows[at]] = why, best, rival, distance, move
             # Under a rule that the user named, a band changes the verdict but not the cue.
             if why % verdict.SURE < verdict.BLANK and (lost >= 0 or self._hides):
                 explained.cues[rows[at]] = levels
 
-    def _distances(self, levels: Levels) -> Integers:
-        signs = np.sign(levels)
-        twice = np.vecdot(signs, signs)[:, None] - signs @ self._columns
-        return np.asarray(twice, np.intp) >> 1
+    def _distances(self, signs: Levels) -> Integers:
+        twice = np.vecdot(signs, signs)[:, None] - signs.dot(self._columns)
+        return np.asarray(twice * HALF, np.intp)
 
-    def _rank(self, costs: Integers) -> list[list[int]]:
+    def _rank(self, costs: Integers) -> Iterator[tuple[int, int, int, int]]:
         """The cheapest pattern for each cue, and its cost; then the same under another label."""
-        rows, best = np.arange(len(costs)), costs.argmin(1)
-        others = np.where(self._owners == self._owners[best, None], _NO_COST, costs)
-        rival = others.argmin(1)
-        return [each.tolist() for each in (best, costs[rows, best], rival, others[rows, rival])]
+        best, others = costs.argmin(1), costs.copy()
+        np.putmask(others, self._owned.take(self._owners.take(best), 0), _NO_COST)
+        for at, (row, rival) in enumerate(
+            zip(best.tolist(), others.argmin(1).tolist(), strict=True)
+        ):
+            yield row, costs.item(at, row), rival, others.item(at, rival)
 
     def _weigh(
-        self, on: int, known: int, row: int, cost: int, rival: int, hidden: int, lost: int,
+        self, on: int, off: int, row: int, cost: int, rival: int, hidden: int, lost: int,
         radius: int,
     ) -> int:  # fmt: skip
-        """The verdict on one pattern in one view, of which `on` and `known` are the masks."""
+        """The verdict on one pattern in one view, of which `on` and `off` are the masks."""
         bits, right_edges, edges_below, outline = self._patterns[row]
+        known = on | off
         bits &= known
         differs = on ^ bits
         right, below = differs >> self._depth, differs >> self._across
@@ -184,9 +200,9 @@ class Judge:
         why: int = verdict.judge((
             cost, rival, count, cue_ink, differs.bit_count(), missing, contacts,
             0 if missing or not differs else self._span(differs),
-            max(0, covariance), cue_variance, variance, count // self._depth, outline,
-            self._spreads[row], radius, hidden, lost >= 0, max(0, lost), self._neighbours,
-            self._bar,
+            covariance if covariance > 0 else 0, cue_variance, variance, count // self._depth,
+            outline, self._spreads[row], radius, hidden, lost >= 0, lost if lost > 0 else 0,
+            self._neighbours, self._bar,
         ))  # fmt: skip
         return why
 
@@ -203,22 +219,17 @@ class Judge:
         """The verdict on each cue, given its settled state of +1 and -1."""
         if not self._labels:
             return [Verdict(verdict.EMPTY, None, None, None)] * len(states)
-        labels, plain, overlaps = self._labels, explained.plain, states @ self._columns
-        # The stored pattern that the state is, or else the one that it is the inverse of.
-        homes = np.abs(overlaps + 0.5).argmax(1)
-        at_home = overlaps[np.arange(len(homes)), homes].tolist()
-        found = []
-        for at, ((why, best, rival, distance, move), ending, home, overlap) in enumerate(
-            zip(explained.findings, endings.tolist(), homes.tolist(), at_home, strict=True)
+        labels, plain = self._labels, explained.plain
+        found: list[Verdict] = []
+        for (why, best, rival, distance, move), state, ending in zip(
+            explained.findings, _packed(states > ZERO), endings.tolist(), strict=True
         ):
-            sure, why = divmod(why, verdict.SURE)
-            settled = labels[home] if abs(overlap) == self._units and not ending else None
-            if not ending and overlap != self._units:
-                ending = verdict.SPURIOUS if settled is None else verdict.INVERTED
+            sure, why = why >= verdict.SURE, why % verdict.SURE
+            settled, ending = (None, ending) if ending else self._homes.get(state, _NO_HOME)
             if why < verdict.BLANK and not ending and settled == labels[best]:
-                found.append(Verdict(why, settled, settled, distance, bool(sure), move))
+                found.append(Verdict(why, settled, settled, distance, sure, move))
                 continue
-            why = verdict.refusal(why, ending)
+            at, why = len(found), verdict.refusal(why, ending)
             row = int(plain[at].argmin())
             if why == verdict.RIVAL:
                 row = rival if settled == labels[best] else best
@@ -226,13 +237,18 @@ class Judge:
         return found
 
 
-def _masks(levels: Levels) -> tuple[list[int], list[int]]:
-    """Each row's units that are on, and those that are known."""
-    return _integers(levels > 0), _integers(levels != 0)
+def _masks(signs: Levels) -> Iterator[int]:
+    """For each row in turn, its units that are on, and then those that are off."""
+    return _integers(signs[:, None] == _ON_AND_OFF)
 
 
-def _integers(rows: NDArray[np.bool_]) -> list[int]:
+def _integers(rows: NDArray[np.bool_]) -> Iterator[int]:
     """Each row as an integer, in which unit i is bit i."""
-    packed = np.packbits(rows, axis=1, bitorder="little")
-    data, size = packed.tobytes(), packed.shape[1]
-    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+    return map(int.from_bytes, _packed(rows), _LOW_FIRST)
+
+
+def _packed(rows: NDArray[np.bool_]) -> tuple[bytes, ...]:
+    """Each row as bytes, with a bit for each unit."""
+    packed = np.packbits(rows, -1, "little")
+    size = packed.shape[-1]
+    return struct.unpack(f"{size}s" * (packed.size // size), packed.tobytes())

@@ -1,12 +1,14 @@
 """Fields from a weight matrix: the result of `hopfield.py`, for many cues and units at once."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from picohop.network.settle import RecallOptions, Sums, Units
+from picohop.network.settle import ALL, RecallOptions, Rows, Sums, Units, differing, narrow
 from picohop.patterns.coding import Levels
 
 
@@ -14,15 +16,28 @@ def exact_float(largest: float) -> type[np.floating]:
     return np.float32 if largest < 2**24 else np.float64
 
 
+def through(weights: Sums, visits: Units) -> Callable[[Levels], Sums]:
+    """Passes changes on through only those weights that lead to a unit visited later."""
+    turn = np.argsort(visits).astype(np.int16)
+    return methodcaller("dot", weights * (turn[:, None] < turn))
+
+
 class WeightedEngine(ABC):
     order: Units
+    _made: tuple[Units, Callable[[Levels], Sums]] | None = None
 
     @abstractmethod
     def fields(self, levels: Levels, cues: Levels) -> Sums: ...
 
     @abstractmethod
+    def _forward(self, visits: Units) -> Callable[[Levels], Sums]:
+        """Gives what each unit's field gains from changes to the units visited before it."""
+
     def _passed_on(self, changes: Levels, visits: Units) -> Sums:
-        """What each unit's field gains from the changes made by the units visited before it."""
+        made = self._made
+        if made is None or made[0] is not visits:
+            made = self._made = visits, self._forward(visits)
+        return made[1](changes)
 
     def sweep(
         self, levels: Levels, cues: Levels, visits: Units | None, options: RecallOptions
@@ -38,14 +53,15 @@ class WeightedEngine(ABC):
         result = guess = options.decide(fields, levels, cues)
         if visits is None:
             return result
-        rows: Units | slice = slice(None)
-        unsure = (guess != levels).any(1)
-        while left := np.count_nonzero(unsure):
-            if left < len(guess):
-                rows = np.arange(len(result))[rows][unsure]
-                fields, levels, cues, guess = (p[unsure] for p in (fields, levels, cues, guess))
+        rows: Rows = ALL
+        unsure = differing(guess, levels)
+        while unsure is not None:
+            if unsure is not ALL:
+                rows, fields, levels, cues, guess = narrow(
+                    unsure, len(result), rows, fields, levels, cues, guess
+                )
             better = options.decide(fields + self._passed_on(guess - levels, visits), levels, cues)
-            unsure = (better != guess).any(1)
+            unsure = differing(better, guess)
             result[rows] = guess = better
         return result
 
@@ -64,25 +80,19 @@ class MatrixEngine(WeightedEngine):
         self._weights = weights.astype(exact)
         self._thresholds, self._gains = thresholds.astype(exact), gains.astype(exact)
         self._biased = bool(thresholds.any() or gains.any())
-        self._forward: tuple[Units | None, Sums] = None, self._weights
 
     def fields(self, levels: Levels, cues: Levels) -> Sums:
-        fields = levels @ self._weights
+        fields: Sums = levels.dot(self._weights)
         if self._biased:
             fields += self._gains * cues - 100 * self._thresholds
         return fields
 
-    def _passed_on(self, changes: Levels, visits: Units) -> Sums:
-        made_for, forward = self._forward
-        if made_for is not visits:
-            turn = np.argsort(visits).astype(np.int16)
-            forward = self._weights * (turn[:, None] < turn)
-            self._forward = visits, forward
-        return changes @ forward
+    def _forward(self, visits: Units) -> Callable[[Levels], Sums]:
+        return through(self._weights, visits)
 
     def energy(self, signs: Levels, cues: Levels) -> NDArray[np.int64]:
         """-1/2 s.W.s + threshold.s - sum(gain * cue * s)"""
-        pull = signs @ self._weights
+        pull = signs.dot(self._weights)
         if self._biased:
             pull += 2 * (self._gains * np.sign(cues) - self._thresholds)
-        return np.asarray((pull * signs).sum(1, dtype=np.float64) / -2, np.int64)
+        return np.asarray(np.vecdot(pull, signs, dtype=np.float64) / -2, np.int64)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from picohop.errors import PicohopError
-from picohop.patterns.coding import Levels
+from picohop.patterns.coding import HALF, ON, ZERO, Levels
 from picohop_board.common import verdict
 from picohop_board.common.limits import MAX_SEED, MAX_SWEEPS, ORDERS, TIES
 
@@ -17,7 +17,12 @@ Units = NDArray[np.intp]
 Sums = NDArray[np.floating]
 """Whole numbers, in a float type wide enough to hold them exactly."""
 
-_ON = np.float32(100)
+Rows = Units | slice
+"""Some of a batch's cues."""
+
+ALL = slice(None)
+
+_SMALL = np.array(1 / 128, np.float32)
 
 
 @dataclass(frozen=True)
@@ -42,10 +47,10 @@ class RecallOptions:
         # This is `hopfield.threshold_unit` for whole arrays. Fields are whole numbers, so adding
         # less than 1 to them decides a tie and changes nothing else.
         if self.tie == "keep":
-            lean: Levels | float = (levels - 0.5) / 128
+            lean: Levels | float = (levels - HALF) * _SMALL
         else:
             lean = 0.5 if self.tie == "on" else -0.5
-        new: Levels = np.copysign(_ON, fields + lean, dtype=np.float32)
+        new: Levels = np.copysign(ON, fields + lean).astype(np.float32, copy=False)
         return np.where(cues != 0, levels, new) if self.clamp else new
 
 
@@ -82,31 +87,47 @@ def settle(
     on_sweep: Callable[[Levels, Levels, Units | None], None] | None = None,
 ) -> Settled:
     """Sweep until a sweep changes no level. Cues drop out of the batch as they finish."""
-    end = Settled(np.empty_like(cues), *np.zeros((3, len(cues)), np.intp))
-    rows, flips = np.arange(len(cues)), end.flips
+    count = len(cues)
+    levels, flips = cues.copy(), np.zeros(count, np.intp)
+    sweeps, endings = np.zeros(count, np.intp), np.zeros(count, np.intp)
+    rows: Rows = ALL
     earlier = old = cues
     for sweep, visits in enumerate(_orders(engine.order, options), 1):
         new = engine.sweep(old, cues, visits, options)
         if on_sweep:
             on_sweep(old, new, visits)
-        going = (new != old).any(1)
-        left = int(np.count_nonzero(going))
-        if left:
-            flips = flips + (old * new < 0).sum(1)
-            if visits is None:
-                cycling = going & (new == earlier).all(1)
-                end.endings[rows[cycling]] = verdict.CYCLE
-                going &= ~cycling
-                left = int(np.count_nonzero(going))
-            if sweep == MAX_SWEEPS:
-                end.endings[rows[going]], left = verdict.LIMIT, 0
-        if left < len(rows) or not left:
-            end.levels[rows], end.flips[rows], end.sweeps[rows] = new, flips, sweep
-            if not left:
+        sweeps[rows] = sweep
+        if (going := differing(new, old)) is None:
+            break
+        if going is not ALL:
+            rows, cues, earlier, old, new = narrow(going, count, rows, cues, earlier, old, new)
+        levels[rows] = new
+        flipped = old * new < ZERO
+        flips[rows] += np.count_nonzero(flipped) if len(new) == 1 else flipped.sum(1)
+        if visits is None:  # updating all at once can swing between two states
+            endings[rows] = verdict.CYCLE
+            if (going := differing(new, earlier)) is None:
                 break
-            rows, flips, cues, old, new = (part[going] for part in (rows, flips, cues, old, new))
+            rows, cues, old, new = narrow(going, count, rows, cues, old, new)
+            endings[rows] = 0
+        if sweep == MAX_SWEEPS:
+            endings[rows] = verdict.LIMIT
+            break
         earlier, old = old, new
-    return end
+    return Settled(levels, flips, sweeps, endings)
+
+
+def differing(new: Levels, old: Levels) -> Rows | None:
+    """The rows that differ, which may be `ALL` or None."""
+    if len(new) == 1:  # ten times as quick as numpy, for so little
+        return None if new.tobytes() == old.tobytes() else ALL
+    rows = np.flatnonzero((new != old).any(1))
+    return None if not len(rows) else ALL if len(rows) == len(new) else rows
+
+
+def narrow(keep: Rows, count: int, rows: Rows, *arrays: NDArray[Any]) -> list[NDArray[Any]]:
+    """Go on with only some of the `rows` of a batch of `count` cues, and of arrays for them."""
+    return [each[keep] for each in (np.arange(count)[rows], *arrays)]
 
 
 def _orders(fixed: Units, options: RecallOptions) -> Iterator[Units | None]:

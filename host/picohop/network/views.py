@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from picohop.patterns.coding import Levels
 from picohop_board.common import verdict, views
 
 Integers = NDArray[np.intp]
+
+_NEVER = np.int16(32767)
 
 
 class Views(NamedTuple):
@@ -50,25 +53,31 @@ def reach(
     return 0 if views.place_matters(labels, moments, compare) else furthest
 
 
-def bands(pictures: NDArray[Any]) -> Views:
+def bands(pictures: NDArray[Any], least: Integers) -> Views | None:
     """For each edge, the view without the rows or columns there that are all on or all off.
 
-    `pictures` is cues x height x width x levels.
+    `pictures` is cues x height x width x levels. A band of under `least` units is left out.
     """
-    count, height, width, _ = pictures.shape
-    on, off = np.any(pictures > 0, 3), np.any(pictures < 0, 3)
-    hidden = np.empty((count, 4, height, width), bool)
-    for side, (axis, step) in enumerate([(2, 1), (2, -1), (1, 1), (1, -1)]):
-        met_on, met_off = (
-            np.logical_or.accumulate(np.any(x, axis)[:, ::step], 1) for x in (on, off)
-        )
-        hidden[:, side] = np.expand_dims(~(met_on & met_off)[:, ::step], axis)
-    cues, sides = np.nonzero(hidden.any((2, 3)))
-    levels = (pictures[cues] * ~hidden[cues, sides, :, :, None]).reshape(-1, pictures[0].size)
-    seen, ink = np.count_nonzero(levels, axis=1), np.count_nonzero(levels > 0, axis=1)
+    flat, (depths, lines) = pictures.reshape(len(pictures), 1, -1), _edges(*pictures.shape[1:])
+    # A band ends at the first line by which it has met both a unit that is on and one that is off.
+    first_on, first_off = (np.where(met, depths, _NEVER).min(2) for met in (flat > 0, flat < 0))
+    thickness = np.maximum(first_on, first_off)
+    cues, sides = (thickness * lines >= least[:, None]).nonzero()
+    if not len(cues):
+        return None
+    levels = flat[cues, 0] * (depths[sides] >= thickness[cues, sides, None])
+    seen, ink = (levels != 0).sum(1), (levels > 0).sum(1)
     keep = (ink > 0) & (ink < seen) & (views.KEPT * seen >= levels.shape[1])
     cues = cues[keep]
     return Views(cues, levels[keep], np.zeros((len(cues), 2), np.intp), np.full(len(cues), -1))
+
+
+@lru_cache(8)
+def _edges(height: int, width: int, levels: int) -> tuple[NDArray[np.int16], Integers]:
+    """For top, bottom, left and right: how many lines in each unit lies, and a line's units."""
+    y, x, _ = np.indices((height, width, levels), np.int16).reshape(3, -1)
+    depths = np.array([y, height - 1 - y, x, width - 1 - x])
+    return depths, levels * np.array([width, width, height, height])
 
 
 def moves(pictures: NDArray[Any], furthest: int, near: Integers) -> Views:

@@ -13,6 +13,9 @@ from picohop_board.common.limits import MAX_LEVELS
 Levels = NDArray[np.float32]
 """A row for each cue and a whole number for each unit; 0 is unknown. Floats, for BLAS."""
 
+# numpy takes twice as long over one cue if it must first turn a plain number into an array.
+ZERO, HALF, ON = (np.array(number, np.float32) for number in (0, 0.5, 100))
+
 _SIGNED = (-1.0, 1.0)
 _MID_GREY = 0.01  # written for a level of 0, which pattern text would take as unknown
 
@@ -82,7 +85,9 @@ def to_greys(units: NDArray[np.int8]) -> NDArray[np.float32]:
 def _range(values: Values) -> tuple[float, float]:
     if not values.size:
         return _SIGNED
-    low, high = float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
+    low, high = float(values.item(values.argmin())), float(values.item(values.argmax()))
+    if low != low:  # a NaN hides the rest from those two, which are the quickest
+        low, high = float(np.fmin.reduce(values, None)), float(np.fmax.reduce(values, None))
     if high - low == np.inf or low == high in (np.inf, -np.inf):
         raise PicohopError("a pixel's value is infinite: give ordinary numbers")
     return _SIGNED if low != low else (low, high)
@@ -154,7 +159,8 @@ def _each_has_a_negative(values: Values) -> bool:
 
 
 def _grey_levels(values: Values) -> Levels:
-    levels: Levels = np.multiply(values, 100, dtype=np.float32)
+    levels: Levels = values.astype(np.float32)
+    levels *= ON
     if values.dtype.kind == "f":
         np.rint(levels, out=levels)
         levels[np.isnan(levels)] = 0
