@@ -18,7 +18,7 @@ Move = tuple[int, int]
 """How far down and right of its pattern a cue lies."""
 
 _NO_COST = 0x1FFFF  # higher than any real one
-_VIEW_CELLS = 1 << 22  # the most numbers in the views of a group of cues
+_VIEW_CELLS = 1 << 20  # the most numbers in the views of a group of cues
 _UNMOVED = (0, 0)
 _WEIGHT = np.array(PLAIN[1])
 _LOW_FIRST: Iterator[Literal["little"]] = repeat("little")
@@ -127,33 +127,38 @@ class Judge:
         kinds = [views.moves(pictures, self._reach, near)] if self._reach else []
         kinds += [bands] if bands else []
         tried = views.Views(*map(np.concatenate, zip(*kinds, strict=True)))
-        apart = self._distances(np.sign(tried.levels)) + np.maximum(tried.lost, 0)[:, None]
-        view, pattern = np.nonzero(apart <= near[tried.cues, None])
+        signs, lost = tried.levels.clip(-1, 1), tried.lost.clip(0)  # quicker than np.sign
+        overlaps, known = signs.dot(self._columns), np.vecdot(signs, signs)
+        # Few views are near any pattern, so they are picked out by their overlaps alone.
+        enough = (known - 2 * (near[tried.cues] - lost)).astype(np.float32)
+        view, pattern = np.divmod(np.flatnonzero(overlaps >= enough[:, None]), len(self._labels))
         if not len(view):
             return
+        apart = (known[view] - overlaps[view, pattern]).astype(np.intp) // 2 + lost[view]
         price, weight = np.where(tried.lost[view, None] < 0, BAND, MOVE).T
-        # The least cost of each pattern for each cue, with 1 + the view in the digits below it.
-        count = len(apart) + 1
+        # The least cost of each pattern for each cue, with 1 + the offer in the digits below it.
+        count = len(view) + 1
         keys = PLAIN[1] * plain * count
-        offers = (price + weight * apart[view, pattern]) * count + view + 1
+        offers = (price + weight * apart) * count + np.arange(1, count)
         np.minimum.at(keys, (tried.cues[view], pattern), offers)
 
-        changed = np.unique(tried.cues[view])
+        changed = np.flatnonzero(np.bincount(tried.cues[view]))
         ranks = self._rank(keys[changed] // count)
         for at, (best, cost, rival, contest) in zip(changed.tolist(), ranks, strict=True):
-            chosen, distance = keys.item(at, best) % count - 1, plain.item(at, best)
-            levels, hidden, lost, move = cues[at], 0, -1, _UNMOVED
-            if chosen >= 0:
-                levels, lost = tried.levels[chosen], tried.lost.item(chosen)
-                if lost < 0:
-                    hidden = distance - apart.item(chosen, best)
+            offer, distance = keys.item(at, best) % count - 1, plain.item(at, best)
+            levels, hidden, off_grid, move = cues[at], 0, -1, _UNMOVED
+            if offer >= 0:
+                chosen = view.item(offer)
+                levels, off_grid = tried.levels[chosen], tried.lost.item(chosen)
+                if off_grid < 0:
+                    hidden = distance - apart.item(offer)
                 else:
-                    distance, move = apart.item(chosen, best), tuple(tried.moves[chosen].tolist())
+                    distance, move = apart.item(offer), tuple(tried.moves[chosen].tolist())
             on, off = _masks(np.sign(levels[None]))
-            why = self._weigh(on, off, best, cost, contest, hidden, lost, radius)
+            why = self._weigh(on, off, best, cost, contest, hidden, off_grid, radius)
             explained.findings[rows[at]] = why, best, rival, distance, move
             # Under a rule that the user named, a band changes the verdict but not the cue.
-            if why % verdict.SURE < verdict.BLANK and (lost >= 0 or self._hides):
+            if why % verdict.SURE < verdict.BLANK and (off_grid >= 0 or self._hides):
                 explained.cues[rows[at]] = levels
 
     def _distances(self, signs: Levels) -> Integers:

@@ -32,8 +32,9 @@ _BLOCK = 1 << 19
 _LONGEST_CUE = 1 << 22
 _OPENING_CUES, _OPENING_BYTES, _HEADER_LINES = 50, 1 << 14, 8
 _ASIDE = re.compile(rb">|//|# .*[^\W_]{2}")  # a label or a comment
+_NOT_A_ROW = re.compile(rb"(?:\xef\xbb\xbf)?+[ \t\r,;]*+(?:$|%s)" % _ASIDE.pattern)
 _CELL = re.compile(rb"[,;|\t] *| +")
-_TOTALS = re.compile(rb"(?i)\W*(grand )?(totals?|sum)\b")
+_TOTALS = re.compile(rb"(?i)\W*+(grand )?(totals?|sum)\b")
 _COUNTING = re.compile(rb"\D*(0\W+)?1\W+2\W+3")
 
 
@@ -139,7 +140,7 @@ def _cut(more: Callable[[], bytes], shape: Shape) -> Iterator[list[bytes]]:
         data = more()
         ended, waiting = not data, waiting + len(data)
         *lines, rest = (rest + (data or b"\n")).split(b"\n")
-        filled = (line for line in reversed(lines) if _is_row(line))
+        filled = (line for line in reversed(lines) if not _NOT_A_ROW.match(line))
         if not height and (last := next(filled, None)):
             cells = len(_CELL.split(last.strip()))
             flat = (cells if cells > 1 else len(last.strip())) >= shape[0] * shape[1]
@@ -147,7 +148,7 @@ def _cut(more: Callable[[], bytes], shape: Shape) -> Iterator[list[bytes]]:
         cues = []
         for line in lines:
             cue.append(line)
-            if not _is_row(line):
+            if _NOT_A_ROW.match(line):
                 parted = True
                 if rows and not _ASIDE.match(line.lstrip()):
                     raise _CannotCut  # a short grid, a title, or rows that are spaced out
@@ -162,11 +163,6 @@ def _cut(more: Callable[[], bytes], shape: Shape) -> Iterator[list[bytes]]:
             raise _CannotCut
         if cues:
             yield cues
-
-
-def _is_row(line: bytes) -> bool:
-    text = line.removeprefix(b"\xef\xbb\xbf").strip(b" \t\r,;")
-    return bool(text) and not _ASIDE.match(text)
 
 
 def _checksum(cues: Patterns, count: int, before: int) -> int:
