@@ -14,7 +14,11 @@ from picohop_board.common.rules import RULES
 
 
 def unpack(text):
-    return np.frombuffer(base64.b64decode(text), np.int8)
+    bits, _, data = text.rpartition(":")
+    levels = np.frombuffer(base64.b64decode(data), np.int8)
+    if bits:
+        return np.where(np.unpackbits(levels.view(np.uint8), count=int(bits)), 100, -100)
+    return levels
 
 
 def model_of(studio, **options):

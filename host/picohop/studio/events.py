@@ -57,8 +57,14 @@ def pick(choices: Sequence[T], index: int) -> T:
 
 
 def pack(levels: ArrayLike) -> str:
-    """A picture for the page: a signed byte a pixel, from -100 (off) to 100 (on), in base 64."""
-    return base64.b64encode(np.asarray(levels).astype(np.int8).tobytes()).decode()
+    """A picture for the page: a signed byte a pixel, from -100 (off) to 100 (on), in base 64.
+
+    One with no greys has a bit a pixel instead, after the number of pixels and a colon.
+    """
+    pixels = np.asarray(levels).astype(np.int8).ravel()
+    if (np.abs(pixels) == 100).all():
+        return f"{len(pixels)}:{base64.b64encode(np.packbits(pixels > 0).tobytes()).decode()}"
+    return base64.b64encode(pixels.tobytes()).decode()
 
 
 @dataclass(eq=False)

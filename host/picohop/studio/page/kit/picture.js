@@ -20,10 +20,15 @@ export function readColours() {
 }
 readColours();
 
+/** The levels of a picture from Python's `pack`. */
 export function unpack(text) {
-  const bytes = atob(text);
-  const levels = new Int8Array(bytes.length);
-  for (let at = 0; at < bytes.length; at++) levels[at] = bytes.charCodeAt(at);
+  const [data, bits] = text.split(":").reverse();
+  const bytes = atob(data);
+  const levels = new Int8Array(Number(bits ?? bytes.length));
+  for (let at = 0; at < levels.length; at++) {
+    if (bits) levels[at] = bytes.charCodeAt(at >> 3) & (128 >> (at & 7)) ? 100 : -100;
+    else levels[at] = bytes.charCodeAt(at);
+  }
   return levels;
 }
 
