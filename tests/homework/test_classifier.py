@@ -57,3 +57,16 @@ def test_its_model_runs_on_a_board():
     ]
     assert len(named) > 10
     assert all(board == host for board, host in named)
+
+
+def test_fit_reports_progress_only_when_verbose(capsys):
+    samples, labels = load_digits(n_class=3, return_X_y=True)
+    quiet = HopfieldClassifier(rule="prototypes").fit(samples[:90], labels[:90])
+    assert capsys.readouterr() == ("", "")
+    told = HopfieldClassifier(rule="prototypes", verbose=1).fit(samples[:90], labels[:90])
+    first, *learning, last = capsys.readouterr().out.splitlines()
+    assert "Fitting 90 samples" in first
+    assert 1 < len(learning) <= 10
+    assert "Learning: 100%" in learning[-1]
+    assert "by prototypes" in last
+    assert told.model_.to_bytes() == quiet.model_.to_bytes()

@@ -1,12 +1,13 @@
 """A `Model` behind scikit-learn's `fit` and `predict`."""
 
+import time
 from collections import Counter
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from picohop.errors import PicohopError
+from picohop.errors import PicohopError, counted
 from picohop.patterns import Patterns, duplicates, parse_shape
 from picohop.patterns.coding import Coding
 from picohop.patterns.shapes import row_shape
@@ -32,8 +33,8 @@ class HopfieldClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Stores the samples in an associative memory, and names a new one by recalling it.
 
     Each feature is a pixel, and all share one scale. `shape` is (height, width) or "WxH"; it,
-    `levels` and `rule` are as for `picohop.train`. After `fit`, `model_` is the `Model`, which can
-    be saved and flashed.
+    `levels` and `rule` are as for `picohop.train`. With `verbose`, `fit` prints its progress. After
+    it, `model_` is the `Model`, which can be saved and flashed.
     """
 
     def __init__(
@@ -41,8 +42,9 @@ class HopfieldClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         shape: tuple[int, int] | str | None = None,
         levels: int | None = None,
         rule: str = "auto",
+        verbose: bool | int = False,
     ) -> None:
-        self.shape, self.levels, self.rule = shape, levels, rule
+        self.shape, self.levels, self.rule, self.verbose = shape, levels, rule, verbose
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Where samples of several classes are cut into the same units, the commonest is kept."""
@@ -53,6 +55,8 @@ class HopfieldClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._range = float(values.min()), float(values.max())
         self._signed = Coding.fit(values).span is None
         values = self._pixels(values)
+        log = _Log(bool(self.verbose))
+        log.say(f"Fitting {counted(len(values), 'sample')}")
 
         for levels in _LEVELS if self.levels is None else (self.levels,):
             kept = _winners(Coding.fit(values, self._signed, levels), values, self._signed, classes)
@@ -65,7 +69,9 @@ class HopfieldClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.rule,
             shape=shape or row_shape(values.shape[1]),
             levels=levels if levels > 1 else self.levels,
+            progress=log.learnt,
         )
+        log.say(f"Stored {counted(len(self.model_.labels), 'pattern')} by {self.model_.rule}")
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -89,6 +95,24 @@ class HopfieldClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return values
         values = values if low < 0 else values * 2 / (high or 1) - 1
         return np.where(np.abs(values) < _FAINTEST, np.copysign(_FAINTEST, values), values)
+
+
+class _Log:
+    """Lines on standard output, where scikit-learn's own estimators print theirs."""
+
+    def __init__(self, wanted: bool) -> None:
+        self._wanted, self._began, self._tenths = wanted, time.monotonic(), 0
+
+    def say(self, text: str) -> None:
+        if self._wanted:
+            seconds = time.monotonic() - self._began
+            print(f"[HopfieldClassifier] {text} ({seconds:.1f} s)", flush=True)
+
+    def learnt(self, share: float) -> None:
+        """Report each tenth of the work."""
+        if (tenths := int(10 * share)) > self._tenths:
+            self._tenths = tenths
+            self.say(f"Learning: {tenths / 10:.0%}")
 
 
 def _labels(classes: NDArray[Any]) -> list[str]:

@@ -65,6 +65,7 @@ def train(
     shift: int | None = None,
     radius: int | None = None,
     board: str | None = None,
+    progress: Progress = lambda share: None,
 ) -> Model:
     """Store `patterns`: from `read_patterns`, or a P x N or P x H x W array.
 
@@ -72,11 +73,12 @@ def train(
     units: by default 1, unless held-out examples choose more. `shift` is how many pixels each way
     a cue may be moved back. `radius` replaces the verdict's own tests with a largest distance.
     `board` lets the model fill a "pico" or "pico-2", where by default it fits every Pico. Dropped
-    frames, and patterns that a named rule cannot keep stable, are logged as warnings.
+    frames, and patterns that a named rule cannot keep stable, are logged as warnings. While
+    prototypes are learnt, `progress` is told the share of the work that is done.
     """
     done = run(
         patterns, rule, labels=labels, tie=tie, shape=shape, levels=levels, shift=shift,
-        radius=radius, board=board,
+        radius=radius, board=board, progress=progress,
     )  # fmt: skip
     model, log = done.model, logging.getLogger("picohop")
     for sentence in done.examples.dropped:
@@ -98,10 +100,7 @@ def run(
     progress: Progress = lambda share: None,
     **settings: Any,
 ) -> Training:
-    """`train`, with an account of what was done. `settings` are `tie`, `shift` and `radius`.
-
-    While prototypes are learnt, `progress` is told the share of the work that is done.
-    """
+    """`train`, with an account of what was done. `settings` are `tie`, `shift` and `radius`."""
     if rule not in ("auto", *RULES):
         raise PicohopError(f"rule must be one of auto, {', '.join(RULES)}, not {rule!r}")
     boards = room.boards(board)

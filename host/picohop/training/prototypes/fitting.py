@@ -57,14 +57,22 @@ def fit(
     margin = np.float32(min(0.6, 0.15 + count / len(labels)))
     pull = 0.2 * count / len(labels)
     speed, power = np.zeros_like(soft), np.zeros((count, 1), np.float32)
+    owned = (np.arange(labels.max() + 1)[:, None] == owners).astype(np.float32)
+    handicaps = 1 + margin * owned
     for step, (cues, wanted) in enumerate(_batches(pixels, labels, recipe, steps, size, rng), 1):
-        own = wanted[:, None] == owners
+        # Changing the arrays in place is quicker than making new ones.
         distances = hamming(cues, _signs(soft))
-        distances *= 1 + margin * own
+        distances *= handicaps[wanted]
         least = distances.min(1, keepdims=True)
-        near = np.exp(np.maximum((least - distances) * (_SHARPNESS / (least.mean() + 1)), -30))
+        near = np.subtract(least, distances, out=distances)
+        near *= _SHARPNESS / (least.mean() + 1)
+        np.exp(near.clip(-30, 0, out=near), out=near)
         # A pattern is drawn by its share among the label's own, and pushed by its share among all.
-        draw = (1 + pull) * _shares(near * own) - _shares(near)
+        draw = owned[wanted]
+        draw *= near
+        _make_shares(draw)
+        draw *= 1 + pull
+        draw -= _make_shares(near)
         slope = draw.T @ cues
         slope -= draw.sum(0)[:, None] * soft
         # Adam's step, with one scale for each pattern, slowing to a stop.
@@ -81,7 +89,8 @@ def fit(
 
 def hamming(cues: Array, patterns: Array) -> Array:
     """How many units differ between each cue and each pattern."""
-    distances: Array = (cues.shape[1] - cues @ patterns.T) / 2
+    distances: Array = (cues / -2) @ patterns.T
+    distances += cues.shape[1] / 2
     return distances
 
 
@@ -100,7 +109,7 @@ def _start(
         for _ in range(5):
             nearest = (examples @ centres.T - np.vecdot(centres, centres) / 2).argmax(1)
             members = nearest == np.unique(nearest)[:, None]
-            centres = _shares(members.astype(np.float32)) @ examples
+            centres = _make_shares(members.astype(np.float32)) @ examples
         clusters.append(centres)
     return np.vstack(clusters), np.repeat(np.arange(len(counts)), [len(c) for c in clusters])
 
@@ -130,9 +139,10 @@ def _distinct(rows: Array) -> Array:
 
 
 def _signs(soft: Array) -> Array:
-    return (soft > 0).astype(np.float32) * 2 - 1
+    return ((soft > 0).view(np.int8) * 2 - 1).astype(np.float32)
 
 
-def _shares(weights: Array) -> Array:
-    shares: Array = weights / weights.sum(1, keepdims=True)
-    return shares
+def _make_shares(weights: Array) -> Array:
+    """Scale each row, in place, so that it sums to 1."""
+    weights /= weights.sum(1, keepdims=True)
+    return weights
