@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -105,14 +104,14 @@ def answer_all(
             yield Batch(part.labels[start : start + size], levels, results)
 
 
-def print_lines(batches: Iterable[Batch], shape: tuple[int, int], with_cues: bool) -> None:
+def json_lines(batch: Batch, shape: tuple[int, int], with_cues: bool) -> str:
     """A JSON line for each cue; `with_cues` adds the cue itself, for when noise has changed it."""
-    for labels, levels, results in batches:
-        for label, fields in zip(labels, results, strict=True):
-            fields["cue_label"] = label
-            if "steps" in fields:
-                fields["steps"] = [step._asdict() for step in fields["steps"]]
-        if with_cues:
-            for fields, rows in zip(results, grid_rows(levels, shape[0]), strict=True):
-                fields["cue"] = rows
-        click.echo("\n".join(map(json.dumps, results)))
+    labels, levels, results = batch
+    for label, fields in zip(labels, results, strict=True):
+        fields["cue_label"] = label
+        if "steps" in fields:
+            fields["steps"] = [step._asdict() for step in fields["steps"]]
+    if with_cues:
+        for fields, rows in zip(results, grid_rows(levels, shape[0]), strict=True):
+            fields["cue"] = rows
+    return "\n".join(map(json.dumps, results))

@@ -9,7 +9,7 @@ import click
 
 from picohop import examples, read_patterns, train
 from picohop.cli import _options
-from picohop.cli._batches import Batch, BoardMemory, answer_all, print_lines
+from picohop.cli._batches import Batch, BoardMemory, answer_all, json_lines
 from picohop.drawing import draw_results, fits_blocks, side_by_side
 from picohop.link import Board
 
@@ -28,7 +28,8 @@ def command(noise: float, seed: int, as_json: bool) -> None:
         with Board.open(f"sim://{path}") as board:
             batches = list(answer_all(BoardMemory(board), figures, noise=noise, seed=seed))
     if as_json:
-        print_lines(batches, model.shape, with_cues=True)
+        for batch in batches:
+            click.echo(json_lines(batch, model.shape, with_cues=True))
         return
 
     click.echo(

@@ -3,11 +3,13 @@
 import json
 import math
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
 from picohop import Hopfield, Model, load, read_patterns
 from picohop.analysis import landscape_plot, plotting
@@ -17,6 +19,7 @@ from picohop.cli._output import note, progress
 from picohop.errors import PicohopError
 from picohop.paper import checks, states
 from picohop.paper.exact import typed_number
+from picohop.paper.run import Run
 from picohop.paper.weights_file import read_weights
 from picohop.paper.working import MOST_WORKED, state_texts, written_out
 from picohop.patterns.text.lines import split_numbers
@@ -74,7 +77,8 @@ def command(
         raise PicohopError(
             f"cannot list every state of {file}: {why}: follow one with --from STATE"
         )
-    land = explore(network, visits, tie) if plot or start is None else None
+    with progress("Following every state"):
+        land = explore(network, visits, tie) if plot or start is None else None
     if start is not None:
         count = sweeps or (5 if temperature else 100)
         _work(
@@ -94,7 +98,9 @@ def command(
                 " zero diagonal, updated one at a time: follow one recall with --from STATE"
             )
         lines = _listing.json_lines if as_json else _listing.text_lines
-        click.echo("\n".join(lines(land, temperature, stable)))
+        with progress("Listing the states"):
+            text = "\n".join(lines(land, temperature, stable))
+        click.echo(text)
     if plot and land:
         with progress(f"Drawing {plot}"):
             landscape_plot.draw(plot, land)
@@ -141,16 +147,21 @@ def _work(
         start = start.replace("0", ".")  # as in any cue for a model
         network = Hopfield.from_model(network, start)
     state = checks.state(start, network.units, network.off, "--binary")
-    run, energy = network.recall(state, order, **options), network.energy(state)
-    if as_json:
-        first, last = state_texts(np.array([state, run.state]), network.off)
-        fields = {
-            "start": first, "start_energy": energy, "outcome": run.outcome, "state": last,
-            "energy": run.energy, "name": run.name if run.stored.labels else None,
-            "flips": run.flips, "sweeps": run.sweeps, "steps": [s._asdict() for s in run.steps],
-        }  # fmt: skip
-        click.echo(json.dumps(fields, default=float))
-        return
-    parts = network.weights, network.thresholds, energy, network.off, order == "sync"
-    for line in written_out(run, *parts):
-        click.echo(line)
+    with progress("Working the recall") as say:
+        run, energy = network.recall(state, order, **options), network.energy(state)
+        parts = network.weights, network.thresholds, energy, network.off, order == "sync"
+        lines = [_as_json(run, state, energy, network.off)] if as_json else written_out(run, *parts)
+        for line in lines:
+            if sys.stdout.isatty():
+                say("")
+            click.echo(line)
+
+
+def _as_json(run: Run, start: NDArray[Any], energy: object, off: int) -> str:
+    first, last = state_texts(np.array([start, run.state]), off)
+    fields = {
+        "start": first, "start_energy": energy, "outcome": run.outcome, "state": last,
+        "energy": run.energy, "name": run.name if run.stored.labels else None,
+        "flips": run.flips, "sweeps": run.sweeps, "steps": [s._asdict() for s in run.steps],
+    }  # fmt: skip
+    return json.dumps(fields, default=float)

@@ -63,9 +63,9 @@ def command(
     else:
         click.echo("\n\n".join(_sections(found, losses, score)))
     if plot:
-        from picohop.analysis import plots
-
         with progress(f"Drawing {plot}"):
+            from picohop.analysis import plots
+
             plots.draw_report(plot, found, losses, rng)
 
 

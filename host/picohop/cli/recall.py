@@ -12,7 +12,7 @@ from picohop import load
 from picohop.analysis import recall_plot
 from picohop.cli import _options
 from picohop.cli._accounts import accounts, explanation, mixed
-from picohop.cli._batches import BoardMemory, HostMemory, answer_all, print_lines
+from picohop.cli._batches import BoardMemory, HostMemory, answer_all, json_lines
 from picohop.cli._output import note, progress
 from picohop.cli._preview import show_read
 from picohop.errors import counted
@@ -95,8 +95,6 @@ def command(
                 yield part
 
         for batch in answer_all(memory, cues(), noise=noise, trace=trace, mask=hidden, **options):
-            if sys.stdout.isatty():
-                say("")
             for label, levels, fields in zip(*batch, strict=True):
                 if overlaps or (fields["outcome"] == "spurious" and (plot or not as_json)):
                     fields |= explanation(memory.stored, fields["grid"])
@@ -107,9 +105,12 @@ def command(
                 if as_json and not overlaps and "overlaps" in fields:
                     del fields["overlaps"], fields["mixture"]
             if as_json:
-                print_lines([batch], memory.shape, bool(noise))
+                text = json_lines(batch, memory.shape, bool(noise))
             else:
-                click.echo("\n" * bool(outcomes) + "\n\n".join(accounts(batch, memory, options)))
+                text = "\n" * bool(outcomes) + "\n\n".join(accounts(batch, memory, options))
+            if sys.stdout.isatty():
+                say("")
+            click.echo(text)
             outcomes.update(fields["outcome"] for fields in batch.results)
             say("" if typing else f"{counted(outcomes.total(), 'cue')} answered")
         if plot and isinstance(memory, HostMemory):

@@ -65,7 +65,8 @@ def tour(file: str, plot: str | None, as_json: bool, **options: Any) -> None:
         fields = {"tour": found.names, "length": found.length, "complete": complete}
         print_result(as_json, fields, f"{table(('from', 'to', 'distance'), rows, '<<<')}\n{title}")
         if plot:
-            plots.draw_tour(cities, found, title, plot)
+            with progress(f"Drawing {plot}"):
+                plots.draw_tour(cities, found, title, plot)
 
 
 @command.command()
@@ -105,7 +106,8 @@ def schedule(
         fields = {"schedule": found.slot_of, "slots": found.slots, "complete": complete}
         print_result(as_json, fields, text)
         if plot:
-            plots.draw_schedule(tasks, found, title, plot)
+            with progress(f"Drawing {plot}"):
+                plots.draw_schedule(tasks, found, title, plot)
 
 
 @contextmanager

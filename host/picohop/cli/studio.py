@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from picohop.cli import _options
-from picohop.cli._output import note, print_result
+from picohop.cli._output import note, print_result, progress
 from picohop.cli._signals import until_stopped
 from picohop.studio.board.bench import Bench
 from picohop.studio.editor import Editor
@@ -42,7 +42,8 @@ def command(
     The work is saved in PATTERNS, by default studio.txt. If that is a file which the studio did not
     write, it is read as by `picohop train` and left alone, and the work is saved in this folder.
     """
-    file, sheet = open_work(patterns, **reading)
+    with progress("Reading the patterns"):
+        file, sheet = open_work(patterns, **reading)
     bench = Bench(port or os.environ.get("PICOHOP_PORT"), wiring)
     with until_stopped() as stack:
         server = stack.enter_context(serve(Editor(file, sheet), bench))
