@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from picohop.network.settle import RecallOptions, Sums, Units
-from picohop.patterns.coding import Levels
+from picohop.patterns.coding import HALF, Levels
 
 _VOTES = np.array([65536, 256, 1, 0], np.float64)
 """A pattern's vote, by how much further it is from the state than the nearest pattern."""
+_LANDSLIDE = 65536 + 4096
+"""With fewer votes in all, one pattern has over 16 times the others', and decides every unit."""
 
 
 class DenseEngine:
@@ -24,8 +26,8 @@ class DenseEngine:
         self._patterns = patterns.astype(np.float32)
 
     def _distances(self, signs: Levels) -> NDArray[np.intp]:
-        known = np.count_nonzero(signs, axis=1)[:, None]
-        return np.asarray((known - (signs @ self._patterns.T).astype(np.intp)) >> 1)
+        twice = np.vecdot(signs, signs)[:, None] - signs.dot(self._patterns.T)
+        return np.asarray(twice * HALF, np.intp)
 
     def _votes(self, signs: Levels) -> tuple[Sums, NDArray[np.intp]]:
         distances = self._distances(signs)
@@ -39,11 +41,21 @@ class DenseEngine:
     def sweep(
         self, levels: Levels, cues: Levels, visits: Units | None, options: RecallOptions
     ) -> Levels:
-        """Jump from each unit that wants to change to the next, since a change moves the votes."""
-        result = levels.copy()
+        """Most cues are won by a landslide. In the rest, a change can move the votes.
+
+        For those, jump from each unit that wants to change to the next.
+        """
+        if not len(self._patterns):
+            return levels.copy()
+        votes = self._votes(np.sign(levels))[0]
+        result = options.decide(self._patterns.take(votes.argmax(1), 0), levels, cues)
+        (rows,) = (votes.sum(1) >= _LANDSLIDE).nonzero()
+        if not len(rows):
+            return result
+        result[rows] = levels[rows]
         turn = np.argsort(self.order if visits is None else visits)
-        rows, now = np.arange(len(levels)), np.zeros((len(levels), 1), np.intp)
-        while len(rows) and len(self._patterns):
+        now = np.zeros((len(rows), 1), np.intp)
+        while len(rows):
             state = result[rows]
             signs = np.sign(state)
             votes, least = self._votes(signs)
@@ -54,8 +66,7 @@ class DenseEngine:
             pull = np.where(signs == 0, majority, np.where(flip, -signs, signs))
             wanted = options.decide(pull, state, cues[rows])
             pending = (wanted != state) & (turn >= now)
-            # A pattern with over 16 times the other votes decides every unit, so do all at once.
-            all_at_once = (total < 65536 + 4096) | (visits is None)
+            all_at_once = (total < _LANDSLIDE) | (visits is None)
             first = np.where(pending, turn, len(turn)).min(1, keepdims=True)
             result[rows] = np.where(pending & (all_at_once | (turn == first)), wanted, state)
             going = (~all_at_once & (first < len(turn)))[:, 0]

@@ -123,11 +123,11 @@ class Judge:
         bands = views.bands(pictures, least) if radius == verdict.NONE else None
         if not bands and not self._reach:
             return
-        near = np.count_nonzero(cues, axis=1) // NEAR
+        near = (cues != 0).sum(1) // NEAR
         kinds = [views.moves(pictures, self._reach, near)] if self._reach else []
         kinds += [bands] if bands else []
         tried = views.Views(*map(np.concatenate, zip(*kinds, strict=True)))
-        signs, lost = tried.levels.clip(-1, 1), tried.lost.clip(0)  # quicker than np.sign
+        signs, lost = tried.levels.clip(-1, 1), np.maximum(tried.lost, 0)
         overlaps, known = signs.dot(self._columns), np.vecdot(signs, signs)
         # Few views are near any pattern, so they are picked out by their overlaps alone.
         enough = (known - 2 * (near[tried.cues] - lost)).astype(np.float32)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from picohop.patterns.coding import Levels
@@ -83,19 +83,29 @@ def _edges(height: int, width: int, levels: int) -> tuple[NDArray[np.int16], Int
 def moves(pictures: NDArray[Any], furthest: int, near: Integers) -> Views:
     """Each picture moved back by up to `furthest`, unless that pushes too much ink off the grid."""
     count, height, width, depth = pictures.shape
-    steps = np.arange(-furthest, furthest + 1)[:, None]
-    rows, columns = ((steps <= np.arange(n)) & (np.arange(n) < n + steps) for n in (height, width))
-    kept = (rows @ (pictures > 0).sum(3, np.float32) @ columns.T).astype(np.intp)
-    ink = kept[:, furthest, furthest, None, None]
-    allowed = ink - kept <= np.minimum(ink // views.KEPT, near[:, None, None])
-    allowed[:, furthest, furthest] = False
-    outwards = np.r_[furthest:-1:-1, furthest + 1 : 2 * furthest + 1]  # the board's order
-    cues, downs, rights = np.nonzero(allowed[:, outwards][:, :, outwards])
-    cues, downs, rights = where = cues, outwards[downs], outwards[rights]
-    padded = np.full(
-        (count, height + 2 * furthest, (width + 2 * furthest) * depth), np.float32(-100)
+    steps, rows, columns = _steps(height, width, furthest)
+    kept = (rows @ (pictures > 0).sum(3, np.float32) @ columns).astype(np.intp)
+    ink = kept[:, :1, :1]  # the first step is no move at all
+    lost = ink - kept
+    allowed = lost <= np.minimum(ink // views.KEPT, near[:, None, None])
+    allowed[:, 0, 0] = False
+    cues, downs, rights = allowed.nonzero()
+    downs, rights = steps[downs], steps[rights]
+    padded = np.full((count, height + 2 * furthest, width + 2 * furthest, depth), np.float32(-100))
+    padded[:, furthest:-furthest, furthest:-furthest] = pictures
+    # Every window on the padded picture, without a copy: cues x downs x rights x its own axes.
+    shape = count, len(steps), len(steps), height, width, depth
+    windows = as_strided(padded, shape, padded.strides[:3] + padded.strides[1:])
+    levels = windows[cues, furthest + downs, furthest + rights].reshape(-1, pictures[0].size)
+    return Views(cues, levels, np.array([downs, rights]).T, lost[allowed])
+
+
+@lru_cache(8)
+def _steps(height: int, width: int, furthest: int) -> tuple[Integers, Levels, Levels]:
+    """The moves along one axis, in the board's order, and the rows and columns that each keeps."""
+    steps = np.r_[0 : -furthest - 1 : -1, 1 : furthest + 1]
+    rows, columns = (
+        np.isin(np.arange(size) - steps[:, None], range(size)).astype(np.float32)
+        for size in (height, width)
     )
-    windows = sliding_window_view(padded, (height, width * depth), (1, 2), writeable=True)
-    windows[:, furthest, furthest * depth] = pictures.reshape(count, height, -1)
-    levels = windows[cues, downs, rights * depth].reshape(-1, pictures[0].size)
-    return Views(cues, levels, np.stack([downs, rights], 1) - furthest, (ink - kept)[where])
+    return steps, rows, columns.T
