@@ -29,9 +29,10 @@ def print_table(
 @click.option("--mnist", type=click.Path(path_type=Path), help="A folder with its four IDX files.")
 def main(which: str | None, seed: int, mnist: Path | None) -> None:
     if which in ("host", None):
-        from benchmarks import homework, host
+        from benchmarks import features, homework, host
 
         print_table("Host", host.rows(seed))
+        print_table("Features", features.rows(seed), features.HEADINGS)
         print_table("Homework", homework.rows(seed))
     if which in ("chip", None):
         from benchmarks import chip

@@ -11,13 +11,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import picohop
 from benchmarks import Row, duration, problem
-from benchmarks.host import command_cost
+from benchmarks.host import timed_command
 from picohop.sklearn import HopfieldClassifier
-
-
-def _timed(line: str) -> str:
-    seconds, megabytes = command_cost(line)
-    return f"{duration(seconds)}, {megabytes:.0f} MB"
 
 
 def _explore(seed: int) -> Iterator[Row]:
@@ -27,7 +22,7 @@ def _explore(seed: int) -> Iterator[Row]:
         np.savetxt(f"{units}.txt", weights + weights.T)
         picohop.train(problem(seed, units, 3, 0)[0], "hebb").save(f"{units}.hop")
     for name, suffix in ("a model", "hop"), ("random decimals", "txt"):
-        large, small = (_timed(f"explore {units}.{suffix}") for units in (16, 12))
+        large, small = (timed_command(f"explore {units}.{suffix}") for units in (16, 12))
         yield f"`explore`, {name}, 16 units", large, f"12 units, a 16th of the states: {small}"
 
 
@@ -53,7 +48,9 @@ def _plot(seed: int) -> Iterator[Row]:
         picohop.train(patterns, "hebb").save(f"{side}.hop")
         np.save(f"{side}.npy", cues.reshape(-1, side, side))
     for kind in "png", "gif":
-        large, small = (_timed(f"recall {n}.npy -m {n}.hop --plot out.{kind}") for n in (51, 16))
+        large, small = (
+            timed_command(f"recall {n}.npy -m {n}.hop --plot out.{kind}") for n in (51, 16)
+        )
         yield f"`recall --plot`, {kind.upper()}, 8 cues of 51x51", large, f"16x16: {small}"
 
 
