@@ -51,3 +51,16 @@ def test_so_does_hebb_without_its_matrix():
     net = Hopfield.hebb(patterns)
     end = settle(HebbEngine(patterns), cues * np.float32(100), RecallOptions())
     assert np.array_equal(end.levels / 100, [net.recall(cue).state for cue in cues])
+
+
+@pytest.mark.parametrize(("count", "units", "ink"), [(80, 1024, 0.5), (301, 1201, 0.02)])
+def test_hebbs_sums_are_exact_whether_the_patterns_are_alike_or_not(count, units, ink):
+    rng = np.random.default_rng(1)
+    patterns = np.where(rng.random((count, units)) < ink, 1, -1).astype(np.int8)
+    levels = patterns[:5] * rng.integers(95, 101, (5, units))
+    signs, weights = np.sign(levels), hopfield.hebb_weights(patterns).astype(np.int64)
+    engine, cues = HebbEngine(patterns), levels.astype(np.float32)
+    assert np.array_equal(engine.fields(cues, cues), levels @ weights)
+    assert np.array_equal(
+        engine.energy(np.sign(cues), cues), np.vecdot(signs @ weights, signs) / -2
+    )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from picohop.network.matrix import WeightedEngine, exact_float, through
 from picohop.network.settle import Sums, Units
-from picohop.patterns.coding import HALF, Levels
+from picohop.patterns.coding import Levels
 
 _BLOCK = 64
 _SMALL = 256
@@ -31,7 +31,8 @@ class HebbEngine(WeightedEngine):
         self.order = np.arange(units)
         self._patterns, self._count = pixels.astype(exact), np.array(count, exact)
         self._columns = np.ascontiguousarray(self._patterns.T)
-        self._energy_type = exact_float(size**2)
+        self._less_half = np.full(count, -0.5, exact_float(size**2))
+        self._diagonal = np.full(units, count / 2, self._less_half.dtype)
 
     def fields(self, levels: Levels, cues: Levels) -> Sums:
         fields: Sums = levels.dot(self._columns).dot(self._patterns)
@@ -44,9 +45,11 @@ class HebbEngine(WeightedEngine):
         return through(self._columns @ self._patterns, visits)
 
     def energy(self, signs: Levels, cues: Levels) -> NDArray[np.int64]:
-        overlaps = signs.dot(self._columns).astype(self._energy_type, copy=False)
-        diagonal = self._count * np.vecdot(signs, signs)
-        return np.asarray((diagonal - np.vecdot(overlaps, overlaps)) * HALF, np.int64)
+        """-1/2 sum(overlap^2), less the share of it that is the diagonal, which Hebb leaves out."""
+        overlaps = signs.dot(self._columns).astype(self._less_half.dtype, copy=False)
+        energies: Sums = (overlaps * overlaps).dot(self._less_half)
+        energies += (signs * signs).dot(self._diagonal)
+        return energies.astype(np.int64)
 
 
 class _Blocks:

@@ -60,7 +60,9 @@ class Judge:
         self, patterns: NDArray[np.int8], labels: Sequence[str], spreads: Mapping[str, int],
         shape: tuple[int, int], examples: int, reach: int, hides: bool, straightens: bool,
     ) -> None:  # fmt: skip
-        self._columns = np.ascontiguousarray(patterns.T, np.float32)  # quicker than a view
+        # A distance is half the known units less half the overlap, and each half is one product.
+        self._columns = np.multiply(patterns.T, HALF, order="C")
+        self._halves = np.full((patterns.shape[1], 1), HALF)
         self._labels, self._spreads = labels, [spreads[label] for label in labels]
         places = {label: place for place, label in enumerate(spreads)}
         self._owners = np.array([places[label] for label in labels])
@@ -128,13 +130,13 @@ class Judge:
         kinds += [bands] if bands else []
         tried = views.Views(*map(np.concatenate, zip(*kinds, strict=True)))
         signs, lost = tried.levels.clip(-1, 1), np.maximum(tried.lost, 0)
-        overlaps, known = signs.dot(self._columns), np.vecdot(signs, signs)
+        overlaps, known = signs.dot(self._columns), np.vecdot(signs, signs) / 2  # both halved
         # Few views are near any pattern, so they are picked out by their overlaps alone.
-        enough = (known - 2 * (near[tried.cues] - lost)).astype(np.float32)
+        enough = (known - near[tried.cues] + lost).astype(np.float32)
         view, pattern = np.divmod(np.flatnonzero(overlaps >= enough[:, None]), len(self._labels))
         if not len(view):
             return
-        apart = (known[view] - overlaps[view, pattern]).astype(np.intp) // 2 + lost[view]
+        apart = (known[view] - overlaps[view, pattern]).astype(np.intp) + lost[view]
         price, weight = np.where(tried.lost[view, None] < 0, BAND, MOVE).T
         # The least cost of each pattern for each cue, with 1 + the offer in the digits below it.
         count = len(view) + 1
@@ -162,17 +164,16 @@ class Judge:
                 explained.cues[rows[at]] = levels
 
     def _distances(self, signs: Levels) -> Integers:
-        twice = np.vecdot(signs, signs)[:, None] - signs.dot(self._columns)
-        return np.asarray(twice * HALF, np.intp)
+        distances: Levels = (signs * signs).dot(self._halves) - signs.dot(self._columns)
+        return distances.astype(np.intp)
 
     def _rank(self, costs: Integers) -> Iterator[tuple[int, int, int, int]]:
         """The cheapest pattern for each cue, and its cost; then the same under another label."""
         best, others = costs.argmin(1), costs.copy()
         np.putmask(others, self._owned.take(self._owners.take(best), 0), _NO_COST)
-        for at, (row, rival) in enumerate(
-            zip(best.tolist(), others.argmin(1).tolist(), strict=True)
-        ):
-            yield row, costs.item(at, row), rival, others.item(at, rival)
+        rivals = others.argmin(1).tolist()
+        for at, row in enumerate(best.tolist()):
+            yield row, costs.item(at, row), rivals[at], others.item(at, rivals[at])
 
     def _weigh(
         self, on: int, off: int, row: int, cost: int, rival: int, hidden: int, lost: int,

@@ -101,9 +101,11 @@ def settle(
             break
         if going is not ALL:
             rows, cues, earlier, old, new = narrow(going, count, rows, cues, earlier, old, new)
-        levels[rows] = new
-        flipped = old * new < ZERO
-        flips[rows] += np.count_nonzero(flipped) if len(new) == 1 else flipped.sum(1)
+        levels[rows], flipped = new, old * new < ZERO
+        if count == 1:  # far quicker than a sum along rows
+            flips[0] += np.count_nonzero(flipped)
+        else:
+            flips[rows] += flipped.sum(1)
         if visits is None:  # updating all at once can swing between two states
             endings[rows] = verdict.CYCLE
             if (going := differing(new, earlier)) is None:
