@@ -47,9 +47,8 @@ class HebbEngine(WeightedEngine):
     def energy(self, signs: Levels, cues: Levels) -> NDArray[np.int64]:
         """-1/2 sum(overlap^2), less the share of it that is the diagonal, which Hebb leaves out."""
         overlaps = signs.dot(self._columns).astype(self._less_half.dtype, copy=False)
-        energies: Sums = (overlaps * overlaps).dot(self._less_half)
-        energies += (signs * signs).dot(self._diagonal)
-        return energies.astype(np.int64)
+        squares, diagonal = overlaps * overlaps, (signs * signs).dot(self._diagonal)
+        return np.asarray(squares.dot(self._less_half) + diagonal, np.int64)
 
 
 class _Blocks:
