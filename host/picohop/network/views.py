@@ -4,16 +4,19 @@
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from picohop.patterns.coding import Levels
 from picohop_board.common import verdict, views
 
 Integers = NDArray[np.intp]
+
+_NEVER = np.int16(32767)
 
 
 class Views(NamedTuple):
@@ -50,43 +53,59 @@ def reach(
     return 0 if views.place_matters(labels, moments, compare) else furthest
 
 
-def bands(pictures: NDArray[Any]) -> Views:
+def bands(pictures: NDArray[Any], least: Integers) -> Views | None:
     """For each edge, the view without the rows or columns there that are all on or all off.
 
-    `pictures` is cues x height x width x levels.
+    `pictures` is cues x height x width x levels. A band of under `least` units is left out.
     """
-    count, height, width, _ = pictures.shape
-    on, off = np.any(pictures > 0, 3), np.any(pictures < 0, 3)
-    hidden = np.empty((count, 4, height, width), bool)
-    for side, (axis, step) in enumerate([(2, 1), (2, -1), (1, 1), (1, -1)]):
-        met_on, met_off = (
-            np.logical_or.accumulate(np.any(x, axis)[:, ::step], 1) for x in (on, off)
-        )
-        hidden[:, side] = np.expand_dims(~(met_on & met_off)[:, ::step], axis)
-    cues, sides = np.nonzero(hidden.any((2, 3)))
-    levels = (pictures[cues] * ~hidden[cues, sides, :, :, None]).reshape(-1, pictures[0].size)
-    seen, ink = np.count_nonzero(levels, axis=1), np.count_nonzero(levels > 0, axis=1)
+    flat, (depths, lines) = pictures.reshape(len(pictures), 1, -1), _edges(*pictures.shape[1:])
+    # A band ends at the first line by which it has met both a unit that is on and one that is off.
+    first_on, first_off = (np.where(met, depths, _NEVER).min(2) for met in (flat > 0, flat < 0))
+    thickness = np.maximum(first_on, first_off)
+    cues, sides = (thickness * lines >= least[:, None]).nonzero()
+    if not len(cues):
+        return None
+    levels = flat[cues, 0] * (depths[sides] >= thickness[cues, sides, None])
+    seen, ink = (levels != 0).sum(1), (levels > 0).sum(1)
     keep = (ink > 0) & (ink < seen) & (views.KEPT * seen >= levels.shape[1])
     cues = cues[keep]
     return Views(cues, levels[keep], np.zeros((len(cues), 2), np.intp), np.full(len(cues), -1))
 
 
+@lru_cache(8)
+def _edges(height: int, width: int, levels: int) -> tuple[NDArray[np.int16], Integers]:
+    """For top, bottom, left and right: how many lines in each unit lies, and a line's units."""
+    y, x, _ = np.indices((height, width, levels), np.int16).reshape(3, -1)
+    depths = np.array([y, height - 1 - y, x, width - 1 - x])
+    return depths, levels * np.array([width, width, height, height])
+
+
 def moves(pictures: NDArray[Any], furthest: int, near: Integers) -> Views:
     """Each picture moved back by up to `furthest`, unless that pushes too much ink off the grid."""
     count, height, width, depth = pictures.shape
-    steps = np.arange(-furthest, furthest + 1)[:, None]
-    rows, columns = ((steps <= np.arange(n)) & (np.arange(n) < n + steps) for n in (height, width))
-    kept = (rows @ (pictures > 0).sum(3, np.float32) @ columns.T).astype(np.intp)
-    ink = kept[:, furthest, furthest, None, None]
-    allowed = ink - kept <= np.minimum(ink // views.KEPT, near[:, None, None])
-    allowed[:, furthest, furthest] = False
-    outwards = np.r_[furthest:-1:-1, furthest + 1 : 2 * furthest + 1]  # the board's order
-    cues, downs, rights = np.nonzero(allowed[:, outwards][:, :, outwards])
-    cues, downs, rights = where = cues, outwards[downs], outwards[rights]
-    padded = np.full(
-        (count, height + 2 * furthest, (width + 2 * furthest) * depth), np.float32(-100)
+    steps, rows, columns = _steps(height, width, furthest)
+    kept = (rows @ (pictures > 0).sum(3, np.float32) @ columns).astype(np.intp)
+    ink = kept[:, :1, :1]  # the first step is no move at all
+    lost = ink - kept
+    allowed = lost <= np.minimum(ink // views.KEPT, near[:, None, None])
+    allowed[:, 0, 0] = False
+    cues, downs, rights = allowed.nonzero()
+    downs, rights = steps[downs], steps[rights]
+    padded = np.full((count, height + 2 * furthest, width + 2 * furthest, depth), np.float32(-100))
+    padded[:, furthest:-furthest, furthest:-furthest] = pictures
+    # Every window on the padded picture, without a copy: cues x downs x rights x its own axes.
+    shape = count, len(steps), len(steps), height, width, depth
+    windows = as_strided(padded, shape, padded.strides[:3] + padded.strides[1:])
+    levels = windows[cues, furthest + downs, furthest + rights].reshape(-1, pictures[0].size)
+    return Views(cues, levels, np.array([downs, rights]).T, lost[allowed])
+
+
+@lru_cache(8)
+def _steps(height: int, width: int, furthest: int) -> tuple[Integers, Levels, Levels]:
+    """The moves along one axis, in the board's order, and the rows and columns that each keeps."""
+    steps = np.r_[0 : -furthest - 1 : -1, 1 : furthest + 1]
+    rows, columns = (
+        np.isin(np.arange(size) - steps[:, None], range(size)).astype(np.float32)
+        for size in (height, width)
     )
-    windows = sliding_window_view(padded, (height, width * depth), (1, 2), writeable=True)
-    windows[:, furthest, furthest * depth] = pictures.reshape(count, height, -1)
-    levels = windows[cues, downs, rights * depth].reshape(-1, pictures[0].size)
-    return Views(cues, levels, np.stack([downs, rights], 1) - furthest, (ink - kept)[where])
+    return steps, rows, columns.T
