@@ -18,24 +18,30 @@ if TYPE_CHECKING:
     Watcher = Callable[[int, int, int, int, int], None]
 
 _ENDING = const(27)  # on the sheet
-_LEAST = const(3)  # in an engine's status
+_AWAY = const(0)  # in an engine's status
 _ALL_AT_ONCE = const(256)
 _BATCH = const(256)  # visits
+
+_last: "_Sweeper | None" = None  # kept, since making one takes as long as a recall
 
 
 def settle(
     engine: "Any", tie: str, order: str, seed: int, clamp: bool, watch: "Watcher | None"
 ) -> int:
     """As the plain `settle`. `watch` is told each visit: sweep, unit, field, sign and energy."""
+    global _last
     if order not in ("fixed", "random", "sync"):
         raise ValueError("the order is fixed, random or sync")
-    state = engine.state
+    if not _last or _last.engine is not engine:
+        _last = _Sweeper(engine)
+    sweeper = _last
+    sweeper.order, sweeper.seed, sweeper.clamp, sweeper.watch = order, seed, clamp, watch
     try:
-        sweeper = _Sweeper(engine, order, seed, clamp, watch)
-        return plain.settle(plain.prepare(state.model, sweeper), tie)
+        return plain.settle(sweeper.settling, tie)
     finally:
+        sweeper.watch = sweeper.seen = None
         if order == "random":
-            _count_up(state.units, state.turns)
+            _count_up(engine.state.units, engine.state.turns)
 
 
 class _Sweeper:
@@ -43,28 +49,27 @@ class _Sweeper:
 
     sharp_sweep = None
 
-    def __init__(
-        self, engine: "Any", order: str, seed: int, clamp: bool, watch: "Watcher | None"
-    ) -> None:
-        self.engine, self.order, self.seed = engine, order, seed
-        self.clamp, self.watch = clamp, watch
-        self.state, self.parts, self.bound = engine.state, engine.parts, engine.bound
+    def __init__(self, engine: "Any") -> None:
+        self.engine, self.state = engine, engine.state
+        self.parts, self.bound, self.status = engine.parts, engine.bound, array("i", [0] * 4)
         self.energy, self.home_energy = engine.energy, engine.home_energy
-        self.status = engine.status
-        if order == "sync" or clamp or watch:  # never at home, so that `settle` skips no sweep
-            self.status = array("i", [1, 0, 0, 0])
-        self.sweeps, self.seen = 0, [self._summary()] * 2 if order == "sync" else None
+        self.order, self.seed, self.clamp, self.sweeps = "fixed", 0, False, 0
+        self.watch: Watcher | None = None
+        self.seen: list[bytearray] | None = None  # under sync, the last two states
+        self.settling = plain.prepare(self.state.model, self)
 
     def load(self, parts: object) -> bool:
+        self.sweeps = 0
+        if self.order == "sync":
+            self.seen = [self._summary()] * 2
         certain = self.engine.load(parts)
-        self.status[_LEAST] = self.engine.status[_LEAST]
+        self._report()
         return certain and not (self.clamp or self.watch)
 
     def sweep(self, bound: object, visits: array, count: int, mode: int) -> int:
-        state = self.state
         self.sweeps += 1
         if self.order == "random":
-            visits = state.turns
+            visits = self.state.turns
             self.seed = _shuffle(count, self.seed, visits)
         if self.seen:
             mode |= _ALL_AT_ONCE
@@ -72,9 +77,16 @@ class _Sweeper:
         if tally and self.seen:
             self.seen.append(self._summary())
             if self.seen.pop(0) == self.seen[-1]:
-                state.sheet[_ENDING] = verdict.CYCLE
+                self.state.sheet[_ENDING] = verdict.CYCLE
             self._reload(False)
+        self._report()
         return tally
+
+    def _report(self) -> None:
+        """Pass the engine's status on. Only in a random order may `settle` skip the last sweep."""
+        self.status[:] = self.engine.status[:4]
+        if self.seen or self.clamp or self.watch:
+            self.status[_AWAY] = 1
 
     def _reload(self, by_sign: bool) -> None:
         """Start the engine afresh from the levels as they are, or with their greys made +-100."""
@@ -134,18 +146,20 @@ def _add(one: int, other: int) -> int:
 @micropython.viper
 def _count_up(count: int, units_: object):
     units = ptr16(units_)
-    for unit in range(count):
-        units[unit] = unit
+    while count:
+        count -= 1
+        units[count + 0] = count
 
 
 @micropython.viper
 def _shuffle(count: int, seed: int, units_: object) -> int:
     """Fisher-Yates, from a 30-bit generator that the host shares. Return the next seed."""
     units = ptr16(units_)
-    for last in range(count - 1, 0, -1):
+    while count - 1:
         seed = seed * 1664525 + 1013904223 & 0x3FFFFFFF
-        pick = (seed >> 14) * (last + 1) >> 16
-        units[last], units[pick] = units[pick], units[last]
+        pick = (seed >> 14) * count >> 16
+        count -= 1
+        units[count + 0], units[pick] = units[pick], units[count + 0]
     return seed
 
 

@@ -47,7 +47,10 @@ def search(parts: object) -> object:
     near = known // int(_NEAR)
     sides = 0  # a bit for each side whose band could hide enough
     if sheet[_LIMIT_GIVEN] == _NONE:
-        sides = int(load("network.bands").flat_sides(grid, sheet[_DISTANCE] - near))
+        least = sheet[_DISTANCE] - near
+        if least <= 2 * sheet[_DISTANCE] // 3:  # a band's weight is three times the plain one
+            least = 2 * sheet[_DISTANCE] // 3 + 1
+        sides = int(load("network.bands").flat_sides(grid, least))
     if not (sides or reach):
         return _UNMOVED
 
