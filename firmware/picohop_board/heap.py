@@ -56,7 +56,7 @@ class Packed:
 @micropython.viper
 def load(name: object) -> object:
     """Import an occasional module of this package, if need be in the place of the others."""
-    return _loaded[name] if name in _loaded else _import(name)
+    return _loaded.get(name) or _import(name)
 
 
 def _import(name: str) -> "Any":

@@ -9,6 +9,7 @@ from uctypes import ARRAY, INT8, addressof, struct
 
 from picohop_board.memory import Memory
 from picohop_board.network.cues import to_bits
+from picohop_board.network.matrix import arrange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +69,11 @@ def in_c(name: str, count: int, order: "str | None" = None) -> float:
             units, addressof(model.weights), addressof(state), addressof(bias), addressof(visits),
             bool(order), addressof(model.patterns), len(model.owners), addressof(bits),
         ])  # fmt: skip
+        if name == "general":  # C has the matrix as its file does, in pixel order
+            arrange(model.weights, model.columns, bytearray(units))
         us, answer = _timed(_call, job, addressof(code) | 1)
+        if name == "general":
+            arrange(model.weights, model.order, bytearray(units))
         total += us
         result = memory.recall(cue, order)
         if name != "nearest":

@@ -79,7 +79,7 @@ def plan(
     if count * (stride + 44) <= _READY_STATES:
         needed += scale * _READY_STATES
 
-    half, tables, home = units * (units + 1) // 2, 18 * units + _SECOND_ENGINE, 4 * units + 4
+    half, tables, home = units * (units + 1) // 2, 24 * units + _SECOND_ENGINE, 4 * units + 4
     layout, whole, homes = SKIPPED, units * units + tables, 0
     needed += 6 * units * matrix  # its thresholds and order
     if model.traits.matrix:

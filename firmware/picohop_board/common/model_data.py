@@ -48,6 +48,7 @@ class ModelData:
         # These four are empty when the network runs from its patterns alone.
         self.weights = bytearray()
         self.folded = False  # whether `weights` holds each row only as far as the diagonal
+        self.columns: Any = ()  # where each unit is in a row, once the board has arranged them
         self.thresholds = array("i")
         self.order = array("H")
         self.gains = array("h")  # only under sweep

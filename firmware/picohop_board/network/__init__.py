@@ -20,8 +20,10 @@ other on one array, the sheet. It starts with the facts of `common/verdict.py`. 
 An `Engine` offers:
 
 load(parts) -> bool
-    Start from the state as it was last ranked. True means that recall is certain to go straight to
+    Start from the cue as it was last ranked. True means that recall is certain to go straight to
     HOME, in as many flips as word 3 of `status`, so that the sweeps can be skipped.
+reload()
+    Start again from the levels as they were last measured, which may have left the cue.
 sweep(bound, visits, count, mode) -> int
     Update the first `count` units of `visits` in the state's levels.
     A tie turns a unit on if its level is at least `mode & 255`. With `mode >> 8` set, the

@@ -38,6 +38,9 @@ class Engine:
         self.parts = (self.status, state.rows, state.distances, state.sheet, model.count)
         self.bound = (self.parts, model.patterns, state, model.stride, state.spare, _load)
 
+    def reload(self) -> None:
+        _load(self.parts)
+
     def field(self, unit: int) -> int:
         return 100 * (self.status[_ON] - self.status[_OFF])
 

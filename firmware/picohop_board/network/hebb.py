@@ -13,13 +13,13 @@ from .state import zeros
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..common.model_data import ModelData
-    from ..common.viper_types import object, ptr8, ptr16, ptr32
+    from ..common.viper_types import object, ptr16, ptr32
     from .state import State
 
 if TYPE_CHECKING or not THUMB:
-    from .hebb_viper import ink_sum, sweep
+    from .hebb_viper import sum_overlaps, sweep
 else:
-    from .hebb_thumb import ink_sum, sweep
+    from .hebb_thumb import sum_overlaps, sweep
 
 _KNOWN = const(2)  # the words of the sheet
 _SOFT = const(25)
@@ -47,9 +47,12 @@ class Engine:
             model.count, model.units,
         )  # fmt: skip
         self.parts = (
-            state.sheet, self.status, state.levels, state.distances, self.overlaps, self.bound,
+            state.sheet, self.status, state.distances, self.overlaps, self.bound,
             model.count, model.units,
         )  # fmt: skip
+
+    def reload(self) -> None:
+        _load(self.parts)
 
     def field(self, unit: int) -> int:
         return self.status[_FIELD]
@@ -79,16 +82,11 @@ def _squares(overlaps_: object, count: int) -> object:
 
 @micropython.viper
 def _load(parts: object) -> bool:
-    sheet_, status_, levels_, distances_, overlaps_, bound, count, units = parts
-    sheet, status, overlaps = ptr32(sheet_), ptr32(status_), ptr32(overlaps_)
-    distances, unit = ptr16(distances_), int(units)
+    sheet_, status_, distances_, overlaps_, bound, count, units = parts
+    sheet, status = ptr32(sheet_), ptr32(status_)
+    distances, overlaps = ptr16(distances_), ptr32(overlaps_)
     if sheet[_SOFT]:  # the distances took each grey for +-100
-        levels, total = ptr8(levels_), -100 * unit
-        while unit:
-            unit -= 1
-            total += levels[unit]
-        for row in range(int(count)):
-            overlaps[row] = 2 * int(ink_sum(bound, row)) - total
+        sum_overlaps(bound)
     else:
         for row in range(int(count) - 1, -1, -1):  # backwards, as they take the distances' place
             overlaps[row] = 100 * (int(units) - 2 * distances[row])

@@ -6,35 +6,53 @@ import micropython
 
 
 @micropython.asm_thumb
-def ink_sum(r0, r1):  # as `sweep`, row
+def sum_overlaps(r0):  # as `sweep`
     add(r0, 4)
-    data(2, 0xC81C)  # ldm r0!, {r2, r3, r4}: levels, patterns, stride
-    mul(r1, r4)
-    add(r1, r1, r3)  # r1: the pattern
-    add(r4, r4, r1)  # r4: its end
-    mov(r0, 0)
+    data(2, 0xC8DE)  # ldm r0!, {r1-r4, r6, r7}: levels, patterns, stride, overlaps, stored, units
+    mov(r0, 100)
+    mul(r0, r7)
+    label(LEVEL)
+    sub(r7, 1)
+    data(2, 0x5DCD)  # ldrb r5, [r1, r7]
+    sub(r0, r0, r5)
+    cmp(r7, 0)
+    bne(LEVEL)
+    mov(lr, r0)  # lr: the sum of the levels, negated
+    lsl(r6, r6, 2)
+    add(r6, r6, r4)  # r6: the end of the overlaps
+    push({r1, r3})  # on the stack: levels, stride
+    label(PATTERN)
+    data(2, 0x9900, 0x9B01)  # ldr r1, [sp]; ldr r3, [sp, 4]
+    add(r3, r3, r2)
+    mov(r12, r3)  # r12: its end
+    mov(r0, 0)  # r0: the sum of the levels where it is on
     label(WORD)
-    data(2, 0xC908, 0xBA1B)  # ldm r1!, {r3}; rev r3, r3
-    mov(r5, r2)  # r5: the levels of two units
-    add(r2, 32)
+    data(2, 0xCA08, 0xBA1B)  # ldm r2!, {r3}; rev r3, r3
+    mov(r7, 32)
+    add(r7, r7, r1)
     label(TWO)
     lsl(r3, r3, 1)
     bcc(SECOND)
-    ldrb(r6, [r5, 0])
-    add(r0, r0, r6)
+    ldrb(r5, [r1, 0])
+    add(r0, r0, r5)
     sub(r0, 100)
     label(SECOND)
     lsl(r3, r3, 1)
     bcc(NEXT)
-    ldrb(r6, [r5, 1])
-    add(r0, r0, r6)
+    ldrb(r5, [r1, 1])
+    add(r0, r0, r5)
     sub(r0, 100)
     label(NEXT)
-    add(r5, 2)
-    cmp(r5, r2)
+    add(r1, 2)
+    cmp(r1, r7)
     bne(TWO)
-    cmp(r1, r4)
+    data(2, 0x4562)  # cmp r2, r12
     bne(WORD)
+    lsl(r0, r0, 1)
+    data(2, 0x4470, 0xC401)  # add r0, lr; stm r4!, {r0}
+    cmp(r4, r6)
+    bne(PATTERN)
+    pop({r1, r3})
 
 
 @micropython.asm_thumb

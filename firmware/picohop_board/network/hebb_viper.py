@@ -16,15 +16,18 @@ _MASK = const(0x3FFFFFFF)
 
 
 @micropython.viper
-def ink_sum(bound: object, row: int) -> int:
-    """The sum of the levels at the units that are on in one pattern."""
-    _, levels_, patterns_, stride, _, _, units = bound
-    levels, patterns = ptr8(levels_), ptr8(patterns_)
-    start, total = row * int(stride), 0
-    for unit in range(int(units)):
-        if patterns[start + (unit >> 3)] & 128 >> (unit & 7):
-            total += levels[unit] - 100
-    return total
+def sum_overlaps(bound: object):
+    """Work out each pattern's dot product with the levels."""
+    _, levels_, patterns_, stride, overlaps_, stored, units = bound
+    levels, patterns, overlaps = ptr8(levels_), ptr8(patterns_), ptr32(overlaps_)
+    for row in range(int(stored)):
+        start, total = row * int(stride), 0
+        for unit in range(int(units)):
+            if patterns[start + (unit >> 3)] & 128 >> (unit & 7):
+                total += levels[unit] - 100
+            else:
+                total -= levels[unit] - 100
+        overlaps[row] = total
 
 
 @micropython.viper

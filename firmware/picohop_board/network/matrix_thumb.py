@@ -6,7 +6,7 @@ import micropython
 
 
 @micropython.asm_thumb
-def load(r0):  # (bits, soft, levels, diffs, units, sheet, homes, patterns, blank, energies, gains)
+def load(r0):  # as in `matrix_viper`: bound
     ldr(r2, [r0, 20])
     ldr(r2, [r2, 104])  # HOME
     ldr(r1, [r0, 12])
@@ -75,32 +75,70 @@ def load(r0):  # (bits, soft, levels, diffs, units, sheet, homes, patterns, blan
     sub(r1, 16)
     lsr(r1, r1, 3)
     str(r1, [r2, 0])
+    mov(r12, r1)  # r12: entries left
     ldr(r3, [r0, 40])
     cmp(r3, 0)
-    beq(RETURN)
-    ldr(r0, [r0, 8])
+    beq(SCALE)
+    ldr(r3, [r0, 16])  # copy home's fields to the table's spare row, three at a time
+    ldr(r7, [r0, 24])
+    add(r7, 1)
+    mul(r7, r3)
+    ldr(r4, [r2, 12])
+    str(r7, [r2, 12])
+    ldr(r1, [r0, 44])
+    lsl(r4, r4, 2)
+    add(r4, r4, r1)
+    lsl(r7, r7, 2)
+    add(r7, r7, r1)
+    mov(lr, r7)  # lr: that row
+    label(COPY)
+    data(2, 0xCC62, 0xC762)  # ldm r4!, {r1, r5, r6}; stm r7!, {r1, r5, r6}
+    sub(r3, 3)
+    bgt(COPY)
+    label(SCALE)
     ldr(r4, [r2, 8])  # r4: the energy
-    mov(r5, r2)
-    label(GAIN)
+    add(r2, 16)
+    mov(r1, r12)
+    lsl(r1, r1, 3)
+    add(r1, r1, r2)
+    mov(r12, r1)  # r12: the end of the list
+    ldr(r3, [r0, 40])
+    label(ENTRY)
+    data(2, 0x4562)  # cmp r2, r12
+    beq(SCALED)
+    ldr(r5, [r2, 0])
+    ldr(r1, [r0, 52])
+    mul(r1, r5)
+    str(r1, [r2, 0])
+    add(r2, 8)
+    cmp(r3, 0)
+    beq(ENTRY)
+    lsl(r5, r5, 1)
+    data(2, 0x5F5E)  # ldrsh r6, [r3, r5]: its gain
+    ldr(r1, [r0, 48])
+    data(2, 0x5B4D)  # ldrh r5, [r1, r5]: its column
+    lsl(r5, r5, 2)
+    data(2, 0x4475)  # add r5, lr
+    sub(r1, r2, 4)
+    ldr(r1, [r1, 0])  # r1: its difference
+    add(r4, r4, r6)
+    lsl(r7, r1, 29)  # 200 is a multiple of 8, and 100 is not
+    bne(UNKNOWN)
+    add(r4, r4, r6)
+    label(UNKNOWN)
+    mul(r6, r1)
+    ldr(r7, [r5, 0])
+    add(r7, r7, r6)
+    str(r7, [r5, 0])
+    b(ENTRY)
+    label(SCALED)
+    ldr(r2, [r0, 12])
     str(r4, [r2, 8])
-    sub(r1, 1)
-    bmi(RETURN)
-    add(r5, 8)
-    ldr(r6, [r5, 8])
-    data(2, 0x5D87)  # ldrb r7, [r0, r6]
-    lsl(r6, r6, 1)
-    data(2, 0x5F9E)  # ldrsh r6, [r3, r6]
-    add(r4, r4, r6)
-    cmp(r7, 100)
-    beq(GAIN)
-    add(r4, r4, r6)
-    b(GAIN)
-    label(RETURN)
     mov(r0, 0)
 
 
 @micropython.asm_thumb
-def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue, table), visits, ...
+def sweep(r0, r1, r2, r3):  # (diffs, size, weights, columns, fields, levels, table, order), ...
     mov(r4, r8)
     mov(r5, r9)
     mov(r6, r10)
@@ -117,7 +155,7 @@ def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue,
     ldr(r1, [r0, 0])
     ldr(r2, [r1, 12])
     lsl(r2, r2, 2)
-    ldr(r3, [r0, 28])
+    ldr(r3, [r0, 24])
     add(r2, r2, r3)
     mov(r11, r2)  # r11: the fields at home
     ldr(r7, [r1, 0])
@@ -142,10 +180,11 @@ def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue,
     ldrh(r4, [r3, 0])
     mov(r12, r4)  # r12: the unit
     mov(r5, r10)
-    ldr(r1, [r5, 4])
-    ldr(r2, [r5, 8])
-    mul(r1, r4)
-    add(r1, r1, r2)  # r1: its weights
+    ldr(r1, [r5, 12])
+    lsl(r4, r4, 1)
+    data(2, 0x5B0C)  # ldrh r4, [r1, r4]
+    ldr(r1, [r5, 8])
+    add(r1, r1, r4)  # r1: its column of weights
     lsl(r4, r4, 2)
     mov(r2, r11)
     data(2, 0x5912)  # ldr r2, [r2, r4]: its field
@@ -163,11 +202,8 @@ def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue,
 
     mov(r4, r12)
     mov(r5, r10)
-    add(r5, 12)
-    data(2, 0xCD0B)  # ldm r5!, {r0, r1, r3}: gains, fields, levels
-    cmp(r0, 0)
-    bne(GAIN)
-    label(DECIDE)
+    ldr(r1, [r5, 16])
+    ldr(r3, [r5, 20])
     lsl(r6, r4, 2)
     data(2, 0x518A)  # str r2, [r1, r6]
     data(2, 0x5D1D)  # ldrb r5, [r3, r4]: the old level
@@ -208,16 +244,6 @@ def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue,
     mov(r11, r7)
     b(RETURN)
 
-    label(GAIN)
-    ldr(r5, [r5, 0])
-    data(2, 0x5D2D)  # ldrb r5, [r5, r4]: the cue
-    sub(r5, 100)
-    lsl(r6, r4, 1)
-    data(2, 0x5F80)  # ldrsh r0, [r0, r6]
-    mul(r0, r5)
-    add(r2, r2, r0)
-    b(DECIDE)
-
     label(CHANGE)
     data(2, 0x551E)  # strb r6, [r3, r4]
     sub(r2, r6, r5)  # r2: the step
@@ -233,6 +259,9 @@ def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue,
     push({r0, r1})
     lsr(r0, r0, 8)
     bne(NEXT)
+    mov(r0, r10)
+    ldr(r0, [r0, 4])
+    mul(r4, r0)  # r4: the start of its row
     mov(r0, r7)
     label(FIND)
     data(2, 0x4570)  # cmp r0, lr
@@ -262,9 +291,9 @@ def sweep(r0, r1, r2, r3):  # (diffs, size, weights, gains, fields, levels, cue,
 
 
 @micropython.asm_thumb
-def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the table
-    # One word holds a listed unit's weights to four neighbours, which are summed side by side in
-    # 16-bit lanes. This needs pixel order, no greys and no gains, and leaves `fields` alone.
+def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`
+    # One word holds a listed unit's weights to the units of four turns, which are summed side by
+    # side in 16-bit lanes. This needs the fixed order and no greys, and leaves `fields` alone.
     mov(r4, r8)
     mov(r5, r9)
     mov(r6, r10)
@@ -281,11 +310,11 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the ta
     lsl(r6, r6, 7)  # 0x80808080
     mov(r4, 0)
     push({r3, r4, r6, r7})  # on the stack: mode, tally and those two
-    mov(r12, r4)  # r12: the first unit of the four
+    mov(r12, r4)  # r12: the first turn of the four
     ldr(r1, [r0, 0])
     ldr(r2, [r1, 12])
     lsl(r2, r2, 2)
-    ldr(r3, [r0, 28])
+    ldr(r3, [r0, 24])
     add(r2, r2, r3)
     mov(r11, r2)  # r11: their fields at home
     ldr(r2, [r1, 0])
@@ -294,18 +323,16 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the ta
     mov(lr, r1)  # lr: the start of the list
     add(r2, r2, r1)
     mov(r8, r2)  # r8: its end
-    ldr(r0, [r0, 4])
-    # For now an entry is the start of its row, and a mask that turns each weight w into a positive
-    # byte: 128 + w for a unit that is on, or 127 - w for one that is off.
+    # For now an entry's difference is a mask that turns each weight w into a positive byte:
+    # 128 + w for a unit that is on, or 127 - w for one that is off.
     label(ENTER)
     data(2, 0x4541)  # cmp r1, r8
     beq(ENTERED)
-    ldr(r2, [r1, 0])
     ldr(r3, [r1, 4])
-    mul(r2, r0)
     asr(r3, r3, 31)
     eor(r3, r6)
-    data(2, 0xC10C)  # stm r1!, {r2, r3}
+    str(r3, [r1, 4])
+    add(r1, 8)
     and_(r3, r7)
     sub(r4, r4, r3)
     b(ENTER)
@@ -353,21 +380,30 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the ta
     add(r2, r2, r5)
     add(r3, r3, r6)  # r0 to r3: the four fields
     mov(r11, r7)
-    ldr(r5, [r4, 20])
-    mov(r6, r12)
-    data(2, 0x59AD)  # ldr r5, [r5, r6]: the four levels, whose top bits say that they are on
-    lsl(r7, r5, 24)  # a unit stays as it is if its top bit and its field's differ
-    eor(r7, r0)
-    lsl(r6, r5, 16)
+    ldr(r5, [r4, 28])
+    data(2, 0x4465, 0x4465)  # add r5, r12; add r5, r12: the four units
+    ldr(r7, [r4, 20])
+    ldrh(r6, [r5, 0])
+    data(2, 0x5DBE)  # ldrb r6, [r7, r6]: its level, whose top bit says that it is on
+    lsl(r6, r6, 24)
+    eor(r6, r0)
+    bpl(EACH)  # a unit stays as it is if that bit and its field's top bit differ
+    ldrh(r6, [r5, 2])
+    data(2, 0x5DBE)  # ldrb r6, [r7, r6]
+    lsl(r6, r6, 24)
     eor(r6, r1)
-    and_(r7, r6)
-    lsl(r6, r5, 8)
-    eor(r6, r2)
-    and_(r7, r6)
-    eor(r5, r3)
-    mov(r6, r12)  # r6: the unit
-    and_(r7, r5)
     bpl(EACH)
+    ldrh(r6, [r5, 4])
+    data(2, 0x5DBE)  # ldrb r6, [r7, r6]
+    lsl(r6, r6, 24)
+    eor(r6, r2)
+    bpl(EACH)
+    ldrh(r6, [r5, 6])
+    data(2, 0x5DBE)  # ldrb r6, [r7, r6]
+    lsl(r6, r6, 24)
+    eor(r6, r3)
+    bpl(EACH)
+    mov(r6, r12)
     add(r6, 4)
     label(ONWARDS)
     mov(r12, r6)
@@ -378,11 +414,15 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the ta
 
     label(EACH)
     push({r0, r1, r2, r3})
+    mov(r6, r12)  # r6: the turn
     mov(r7, sp)  # r7: the next field
     label(UNIT)
     data(2, 0xCF01)  # ldm r7!, {r0}
+    ldr(r3, [r4, 28])
+    add(r3, r3, r6)
+    data(2, 0x5B9B)  # ldrh r3, [r3, r6]: the unit
     ldr(r5, [r4, 20])
-    data(2, 0x5DA9)  # ldrb r1, [r5, r6]: the old level
+    data(2, 0x5CE9)  # ldrb r1, [r5, r3]: the old level
     mov(r2, 200)  # r2: the new one
     cmp(r0, 0)
     bgt(DECIDED)
@@ -403,15 +443,15 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the ta
     b(ONWARDS)
 
     label(CHANGE)
-    data(2, 0x55AA)  # strb r2, [r5, r6]
+    data(2, 0x54EA)  # strb r2, [r5, r3]
     sub(r2, r2, r1)  # r2: the step
     data(2, 0x9805)  # ldr r0, [sp, 20]: tally
     add(r0, 2)
     mov(r1, 1)
     orr(r0, r1)
     data(2, 0x9005)  # str r0, [sp, 20]
-    ldr(r3, [r4, 4])
-    mul(r3, r6)  # r3: the start of its row
+    ldr(r0, [r4, 4])
+    mul(r3, r0)  # r3: the start of its row
     ldr(r1, [r4, 8])
     add(r1, r1, r3)
     push({r6, r7})
@@ -462,20 +502,17 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`, with 2^22 / size after the ta
     lsr(r2, r2, 3)
     ldr(r0, [r4, 0])
     str(r2, [r0, 0])
-    ldr(r0, [r4, 32])
-    label(LEAVE)  # each entry is a unit and its difference again
+    label(LEAVE)  # each mask is a difference again
     data(2, 0x4541)  # cmp r1, r8
     beq(LEFT)
-    ldr(r2, [r1, 0])
-    mul(r2, r0)
-    lsr(r2, r2, 22)
     mov(r3, 200)
     ldr(r5, [r1, 4])
     cmp(r5, 0)
     blt(UP)
     neg(r3, r3)
     label(UP)
-    data(2, 0xC10C)  # stm r1!, {r2, r3}
+    str(r3, [r1, 4])
+    add(r1, 8)
     b(LEAVE)
     label(LEFT)
     pop({r0, r1, r2, r3})

@@ -21,19 +21,25 @@ _MASK = const(0x3FFFFFFF)
 
 @micropython.viper
 def load(bound: object) -> bool:
-    """List the units whose levels differ from home, and work out home's energy under this cue.
+    """List the units whose levels differ from home, taking the levels for the cue too.
 
     It goes backwards, so that a sweep in pixel order finds each unit at the end of the list.
+    With gains, home's fields and energy depend on the cue, so they are corrected in a spare row.
     """
-    bits_, soft_, levels_, diffs_, units, sheet, homes, patterns_, blank, energies, gains_ = bound
+    (bits_, soft_, levels_, diffs_, units, sheet, homes, patterns_, blank, energies,
+     gains_, table_, columns, size) = bound  # fmt: skip
     bits, levels, soft = ptr8(bits_), ptr8(levels_), ptr8(soft_)
     diffs, patterns, home = ptr32(diffs_), ptr8(blank), ptr32(sheet)[_HOME]
     diffs[_START] = 0xFFFF
-    diffs[_HOME_ROW] = energy = start = 0
+    row = energy = start = 0
     if home < int(homes):
-        diffs[_START], diffs[_HOME_ROW] = home, (home + 1) * int(units)
+        diffs[_START], row = home, (home + 1) * int(units)
         patterns, energy = ptr8(patterns_), ptr32(energies)[home]
         start = home * (int(units) + 31 >> 5 << 2)
+    table, spare = ptr32(table_), (int(homes) + 1) * int(units)
+    diffs[_HOME_ROW] = spare if gains_ else row
+    for at in range(int(units) if gains_ else 0):
+        table[spare + at] = table[row + at]
     end = _ENTRIES
     at = int(units) + 7 >> 3
     while at:
@@ -43,12 +49,13 @@ def load(bound: object) -> bool:
         unit = at * 8 + 7
         while others:
             if others & 1:
-                diffs[end] = unit
-                diffs[end + 1] = levels[unit] - 200 * (theirs >> (7 - unit & 7) & 1)
+                step = levels[unit] - 200 * (theirs >> (7 - unit & 7) & 1)
+                diffs[end], diffs[end + 1] = unit * int(size), step
                 end += 2
                 if gains_:  # an unknown cue pixel forfeits its gain, and a wrong one twice that
                     gain = (ptr16(gains_)[unit] ^ 0x8000) - 0x8000
                     energy += gain if levels[unit] == 100 else 2 * gain
+                    table[spare + ptr16(columns)[unit]] += gain * step
             others >>= 1
             unit -= 1
     diffs[_AWAY], diffs[_ENERGY] = end - _ENTRIES >> 1, energy
@@ -66,12 +73,11 @@ def sweep(bound: object, visits: object, count: int, mode: int) -> int:
 
 @micropython.viper
 def _sweep(x: int, at: int, bound: object, visits_: object, count: int, mode: int) -> int:
-    diffs_, size_, weights_, gains_, fields_, levels_, cue_, table_, _ = bound
-    diffs, weights, gains = ptr32(diffs_), ptr8(weights_), ptr16(gains_)
-    fields, levels, cue = ptr32(fields_), ptr8(levels_), ptr8(cue_)
+    diffs_, size_, weights_, columns_, fields_, levels_, table_, _ = bound
+    diffs, weights, columns = ptr32(diffs_), ptr8(weights_), ptr16(columns_)
+    fields, levels = ptr32(fields_), ptr8(levels_)
     table, visits = ptr32(table_), ptr16(visits_)
     size = int(size_)
-    gained = bool(gains_)
     home = diffs[_HOME_ROW]
     end = _ENTRIES + 2 * diffs[_AWAY]
     # A weight read as `byte ^ 128` is 128 too big. That error is the same for every unit.
@@ -84,24 +90,22 @@ def _sweep(x: int, at: int, bound: object, visits_: object, count: int, mode: in
         at = visits[turn]
         turn += 1
         unit = at
-        row = at * size
-        x = table[at + home]
+        column = columns[unit]
+        x = table[column + home]
         field = x - excess
         at = end - _ENTRIES
-        while at and not size:  # a folded matrix keeps each weight in the row of the later unit
+        while at and size == 1:  # a folded matrix keeps each weight in the row of the later unit
             x = diffs[at + (_ENTRIES - 2)]
             x = (x * (x + 1) >> 1) + unit if x > unit else (unit * (unit + 1) >> 1) + x
             field = (weights[x] ^ 128) * diffs[at + (_ENTRIES - 1)] + field
             at -= 2
         while at:
             x = diffs[at + (_ENTRIES - 2)]
-            x += row
+            x += column
             x = weights[x] ^ 128
             field = x * diffs[at + (_ENTRIES - 1)] + field
             at -= 2
         at = unit
-        if gained:
-            field += ((gains[unit] ^ 0x8000) - 0x8000) * (cue[at] - 100)
         x = (field + _HALF & _MASK) - _HALF
         fields[unit] = x
         old = levels[at]
@@ -119,11 +123,11 @@ def _sweep(x: int, at: int, bound: object, visits_: object, count: int, mode: in
         if mode >> 8:
             continue
         excess += x << 7
-        at = end - 2
-        while at >= _ENTRIES and diffs[at + 0] != unit:
+        at, row = end - 2, unit * size
+        while at >= _ENTRIES and diffs[at + 0] != row:
             at -= 2
         if at < _ENTRIES:
-            diffs[end] = unit
+            diffs[end] = row
             diffs[end + 1] = x
             end += 2
         elif diffs[at + 1] + x & _MASK:

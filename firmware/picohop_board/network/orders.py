@@ -53,6 +53,7 @@ class _Sweeper:
         self.engine, self.state = engine, engine.state
         self.parts, self.bound, self.status = engine.parts, engine.bound, array("i", [0] * 4)
         self.energy, self.home_energy = engine.energy, engine.home_energy
+        self.reload = engine.reload
         self.order, self.seed, self.clamp, self.sweeps = "fixed", 0, False, 0
         self.watch: Watcher | None = None
         self.seen: list[bytearray] | None = None  # under sync, the last two states
@@ -92,7 +93,7 @@ class _Sweeper:
         """Start the engine afresh from the levels as they are, or with their greys made +-100."""
         self.state.pack(by_sign)
         self.state.measure()
-        self.engine.load(self.parts)
+        self.engine.reload()
 
     def _summary(self) -> bytearray:
         """Enough of the state to tell it from its others, as no unit ever turns grey."""

@@ -199,13 +199,13 @@ def _conclude(parts: object, energy: object, moved: object, make: object) -> obj
     home, why = sheet[_HOME], sheet[_WHY] & _SURE - 1
     if sheet[_ENDING] or why >= _BLANK or owners[home] != owners[sheet[_BEST] & 0xFFF]:
         return _withheld(state, energy, make)
-    label = names[owners[home]]
+    label, way = names[owners[home]], (2 if sheet[_APART] else 0) + (0 if moved is _UNMOVED else 1)
     if make is Result:
         _ = (label,)  # taking a single block keeps later allocations quick: see heap.py
     return make(
         "recalled", label, label, label, sheet[_APART], sheet[_FLIPS], sheet[_SWEEPS], energy, why,
         ready[home] if ready else pattern(state.model, home), sheet[_WHY] >= _SURE,
-        explanations[4 * why + (2 if sheet[_APART] else 0) + (0 if moved is _UNMOVED else 1)], moved,
+        explanations[4 * why + way], moved,
     )  # fmt: skip
 
 

@@ -88,7 +88,7 @@ def _identify(engine: "Any") -> int:
     if state.distances[sheet[_HOME]] and not sheet[_ENDING]:
         inverse = _find(state.model.count, state.units, state.distances)
         sheet[_ENDING] = verdict.SPURIOUS if inverse < 0 else verdict.INVERTED
-    engine.load(engine.parts)
+    engine.reload()
     if inverse >= 0:
         sheet[_HOME] = inverse
     return engine.energy()

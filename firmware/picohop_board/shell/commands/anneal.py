@@ -49,10 +49,11 @@ def search(session: "Session", request: "Words") -> "Reply":
     # Home is all-off, so the list holds the units that are on.
     diffs, home, fields = zeros("i", _ENTRIES + 2 * units + 4), zeros("i", units), zeros("i", units)
     visits = array("H", range(units))
-    _resume(diffs, levels, units, first > 0)
     whole = len(weights) == units * units
+    size = units if whole else 1
+    _resume(diffs, levels, units, size, first > 0)
     (inner, bind), tables = inner_loops(not whole), []  # type: ignore[var-annotated]
-    bound = bind(tables, diffs, units * whole, weights, b"", fields, levels, levels, home, 0)
+    bound = bind(tables, diffs, size, weights, visits, fields, levels, home, visits)
     where, loads = bytearray(items), bytearray(places)
     shaking, judging = (home, biases, noise), (levels, where, loads, capacities)
     pricing = (where, rules, steps, ends)
@@ -92,14 +93,14 @@ def _split(upload: bytearray) -> "tuple[int, int, int, list[memoryview]]":
 
 
 @micropython.viper
-def _resume(diffs_: object, levels_: object, units: int, keep: bool):
+def _resume(diffs_: object, levels_: object, units: int, size: int, keep: bool):
     """List the units that the last request left on, or else turn them all off."""
     diffs, levels = ptr32(diffs_), ptr8(levels_)
     end = _ENTRIES
     while units:
         units -= 1
         if keep and levels[units] == 200:
-            diffs[end] = units
+            diffs[end] = units * size
             diffs[end + 1] = 200
             end += 2
         else:

@@ -95,7 +95,7 @@ def weights(session: "Session", words: "Words") -> "Reply":
         session.item("weights", None, _columns("", numbers))
     for i in range(units):
         if model.weights:
-            row = [(weight ^ 128) - 128 for weight in model.weights[i * units : (i + 1) * units]]
+            row = [(model.weights[i * units + column] ^ 128) - 128 for column in model.columns]
         else:
             row = [_hebb_weight(model, i, j) for j in range(units)]
         session.item("weights", row, _columns("%d:" % (i + 1), row))
