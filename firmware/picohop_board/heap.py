@@ -17,7 +17,8 @@ _PACKAGE = "picohop_board."
 _LEFT_UNFILLED = const(12_000)  # bytes, beyond what a request needs
 _PRELOADED = const(12_000)
 _MOST_BLOCKS = const(1500)
-LOW_HOLE = const(8_000)
+_PIECE = const(512)
+LOW_HOLE = const(8_192)
 """Bytes low in the heap that are kept from all that lasts, to be free for all that does not."""
 
 # Besides the commands, the modules that are loaded for one job and may be dropped after it.
@@ -28,7 +29,6 @@ _OCCASIONAL = (
 )  # fmt: skip
 
 low_hole: object = None  # what takes its place meanwhile
-_low_hole_at = 0
 _loaded: "dict[str, Any]" = {}  # by their short names, since joining strings is slow
 
 working = 0
@@ -39,18 +39,22 @@ class Packed:
     """Around making what lasts: collecting often keeps it together, and the open heap whole."""
 
     def __enter__(self) -> None:
-        global low_hole, _low_hole_at
-        if not low_hole and has_room():
-            try:
-                low_hole = (None,) * (LOW_HOLE // 4 - 2)
-                _low_hole_at = id(low_hole)
-            except MemoryError:  # the user's own program has left only small holes
-                pass
+        _keep_low_hole()
         self._usual = gc.threshold()
         gc.threshold(8_000)
 
     def __exit__(self, *_: object) -> None:
         gc.threshold(self._usual)
+
+
+def _keep_low_hole() -> None:
+    """It is taken in pieces, which fit lower in the heap than the whole would."""
+    global low_hole
+    if not low_hole and has_room():
+        try:
+            low_hole = [(None,) * (_PIECE // 4 - 2) for _ in range(LOW_HOLE // _PIECE)]
+        except MemoryError:  # the user's own program has left only small holes
+            pass
 
 
 @micropython.viper
@@ -77,7 +81,7 @@ def rehearse(names: list[str]) -> None:
     Left until it is needed, they would lie among its code, and break up the heap that it frees.
     """
     for name in names:
-        load(name)
+        __import__(_PACKAGE + name)
         unload()
 
 
@@ -118,7 +122,7 @@ def fill_holes() -> object:
 
     The allocator looks for room from the lowest free block upwards, and moves that starting point
     on only when it hands out a single block. With small holes low in the heap, each larger object
-    means a walk over the whole model, which takes longer than a recall. One hole is left,
+    means a walk over the whole model, which takes longer than a recall. The low hole is left,
     for the first results after each collection, when the search starts again from the bottom.
     """
     global low_hole
@@ -132,14 +136,15 @@ def fill_holes() -> object:
             _ = (block,)
         gc.collect()
         return None
-    top = id((None,) * (LOW_HOLE // 4 + 100))  # too big for any hole
+    _keep_low_hole()
+    top = id((None,) * 1000)  # too big for any hole
     gc.collect()
     filler: object = None
     for _ in range(blocks):
         link = (filler,)
         if id(link) >= top:
             break
-        if not 0 <= id(link) - _low_hole_at < LOW_HOLE:
-            filler = link
+        filler = link
+    low_hole = None
     gc.collect()
     return filler

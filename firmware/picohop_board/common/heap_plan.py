@@ -22,7 +22,7 @@ Plan = namedtuple(
 layout: how its matrix is held. homes: how many patterns have their fields stored.
 line: the longest request. working: what must stay free for requests.
 more: whether the heap has room for patterns beyond `capacity`.
-roomy: whether all of recall's code can stay loaded."""
+roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
 LOADED = (59_700, 65_200)
@@ -56,7 +56,7 @@ _MORE_LABELS = 16  # than there are patterns to learn, since a long label counts
 _MOST_LEARNT = 400  # from one start to the next, so that uploads and a user's own program have heap
 _MOST_FOR_LEARNING = 64_000
 _LEAST_FOR_LEARNING = 8_000  # kept back from the tables that only make recall quicker
-_FOR_SPEED = 18_000  # so that recall's code can all stay loaded, with the quick way to answer
+_FOR_SPEED = 20_000  # so that recall's code can all stay loaded, with the quick way to answer
 _WOBBLE = 1_000  # the free heap differs a little from one start to the next
 
 
@@ -100,9 +100,11 @@ def plan(
     if numbers > line and spare - kept >= numbers:
         line, spare = numbers, spare - numbers + line
 
-    ample = learnt * slot + min(_MOST_LEARNT * slot // 2, _MOST_FOR_LEARNING)
-    roomy = spare - ample >= scale * _FOR_SPEED
-    spare -= max(0, min(spare - ample, scale * _FOR_SPEED))
+    # Next comes code that stays loaded, but a model with no matrix first gets ample room to learn.
+    if layout == SKIPPED:
+        kept = learnt * slot + min(_MOST_LEARNT * slot // 2, _MOST_FOR_LEARNING)
+    roomy = spare - kept >= scale * _FOR_SPEED // 2
+    spare -= max(0, min(spare - kept, scale * _FOR_SPEED))
 
     room = min(spare // slot, learnt + min(_MOST_LEARNT, _MOST_FOR_LEARNING // slot))
     room = max(0, room, min((spare + _WOBBLE) // slot, learnt))

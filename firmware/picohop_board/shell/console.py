@@ -127,6 +127,7 @@ class Console:
 
     def lend(self) -> "tuple[bytearray, Any] | None":
         """The buffer and `write(buffer, size)`, for an awaited message. None if it must wait."""
+        self._wrote_at = time.ticks_ms()
         return None if self._end or not _ready(self._writable, 0) else self._lent
 
     def write(self, data: "bytes | bytearray") -> None:

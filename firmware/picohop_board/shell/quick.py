@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 _COMMAND = b" recall 0x"
 _COMMAND_SIZE = const(10)
 _TAG_DIGITS = const(18)
-_PIECE = const(256)  # units. With the longest labels and rows of one unit, that fills the buffer
-_LEAST = -1 << 29  # an energy above this, and below its size, fits a word
 _MEMBERS = MEMBERS.encode()
 _int, _len, _str, _type = int, len, str, type  # a module's own names are found ten times sooner
 _WORDS = {None: "null", True: "true", False: "false"}
@@ -35,24 +33,25 @@ def prepare(session: "Session") -> tuple:
     """The parts for `answer`."""
     memory, live = session.need_memory(), session.live
     cue, show = bytearray((memory.units + 7) // 8), live and live.displays and live.show
-    return session.console, session.console.line, memory, cue, show, memory.units, memory.height
+    sizes = memory.units, memory.units // memory.height
+    return (session.console, session.console.line, memory, cue, show) + sizes
 
 
 @micropython.viper
 def answer(parts: object, length: int) -> bool:
     """Answer the console's line. False if it is another request, or the host is not reading."""
-    console, line, memory, cue, show, units_, height = parts
+    console, line, memory, cue, show, units, width = parts
     tag_end = int(_read_request(line, length, cue))
     if not (tag_end and (lent := console.lend())):
         return False
-    start = ticks_us()
+    values, start = _values, ticks_us()
     try:
         moved = memory.recall(cue, None, None, False, None, None, _keep)
+        values[12] = ticks_diff(ticks_us(), start)
+        move = "" if moved is verdict.UNMOVED else verdict.move_words(moved)
+        if show:
+            show(bytes(cue), _result(moved))
     except (ValueError, MemoryError):  # the usual way will say what is wrong
-        return False
-    values = _values
-    values[12] = ticks_diff(ticks_us(), start)
-    if not _LEAST < values[11] < -_LEAST:
         return False
     out, write = lent
     at = int(_fill(0, out, b'{"tag": ', False))
@@ -60,26 +59,13 @@ def answer(parts: object, length: int) -> bool:
         ptr8(out)[at] = ptr8(line)[digit]
         at += 1
     at = int(_fill(at, out, _MEMBERS, True))
-    ptr8(out)[at] = 34  # the quote that opens the reason
+    ptr8(out)[at] = 34  # the quotes around the reason
     at = int(_fill(at + 1, out, verdict.OPENINGS[values[13]], False))
-    if moved is not verdict.UNMOVED:
-        at = int(_fill(at, out, verdict.move_words(moved), False))
+    at = int(_put_text(at, out, move, False))
     at = int(_fill(at, out, verdict.closing(values[13], values[2], values[5]), False))
     ptr8(out)[at] = 34
-    at = int(_fill(at + 1, out, GRID, False))
-    unit, units = 0, int(units_)
-    width = units // int(height)
-    while unit < units:
-        if unit:
-            write(out, at)
-            at = 0
-        end = unit + _PIECE if unit + _PIECE < units else units
-        stop = (unit + width - 1) // width * width if unit else width
-        at = int(draw(at, unit, out, values[14], False, end, stop, width))
-        unit = end
+    at = int(draw(_fill(at + 1, out, GRID, False), 0, out, values[14], False, units, width, width))
     write(out, _fill(at, out, b'"]}\r\n', False))
-    if show:
-        show(bytes(cue), _result(moved))
     return True
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _SHORTEST_LINE = 1184  # a piece of an upload
 _QUICK = 7_000  # bytes for that module
+_QUICK_GRID = 1050  # bytes: with the longest labels, its reply then fills the console's buffer
 _OCCASIONAL = "shell.cue_text shell.cue_numbers shell.commands." + " shell.commands.".join(
     ("info", "settings", "learn", "inspect", "trace", "upload", "anneal")
 )
@@ -40,7 +41,9 @@ def start(model: str, wiring: str, listener: "Any" = None) -> Session:
     if problem:
         _raise_active_low_pins(wiring)
     if session.memory:
-        if heap.has_room(_QUICK):
+        if session.memory.units + 3 * session.memory.height <= _QUICK_GRID and heap.has_room(
+            _QUICK
+        ):
             with heap.Packed():
                 from . import quick
 
