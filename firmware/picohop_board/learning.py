@@ -26,57 +26,13 @@ if TYPE_CHECKING:
 _COPY = const(2)  # model_data.COPY
 
 
-def resume(memory: "Memory") -> None:
-    """Bring a model that has just been loaded up to date with its lessons."""
-    flashed = memory.flashed
-    if flashed.version == 1:  # its spreads were worked out in another way
-        for owner in range(len(flashed.names)):
-            _measure_spread(memory, owner)
-    learnt, gone = 0, bytearray(len(flashed.names))
-    for label, bits in memory.lessons():
-        if bits:
-            learnt += 1
-        elif label in flashed.names:
-            gone[flashed.names.index(label)] = 1
-    forgotten, fits = sum(gone), learnt <= memory.room
-    if not fits and learnt <= memory.room + sum(gone[owner] for owner in flashed.owners):
-        names = {label for label, bits in memory.lessons() if bits}
-        kept = sum(1 for at, name in enumerate(flashed.names) if name in names and not gone[at])
-        fits = len(names) - kept <= memory.label_room + forgotten
-        del names
-    if not fits:
-        memory.warning = "%s is kept but not used: the heap has room for %d of its %d patterns" % (
-            memory.path, memory.room, learnt,
-        )  # fmt: skip
-        memory.other_files.append(memory.path)
-        memory.path, memory.in_use = memory.path.rpartition(".learnt")[0] + ".learnt", False
-    elif learnt or forgotten:
-        model = memory.model.amended()
-        for owner in range(len(gone) - 1, -1, -1):
-            if gone[owner]:
-                _remove(memory, model, flashed.names[owner])
-        memory.label_room += forgotten
-        first_new = model.count
-        with heap.Packed():
-            for label, bits in memory.lessons():
-                if bits:
-                    _append(memory, model, label, _as_stored(memory, bits))
-        memory.learnt, memory.amended = learnt, True
-        memory.use(model)
-        grown = bytearray(len(model.names))
-        for owner in model.owners[first_new:]:
-            if not grown[owner]:
-                grown[owner] = 1
-                _measure_spread(memory, owner)
-
-
 def learn(memory: "Memory", label: str, cue: "Cue") -> bool:
     heap.load("common.labels").check(label)
     memory.check(cue)
     if isinstance(cue, array) and not all(cue):
         raise ValueError("a pattern to learn cannot have unknown pixels: make each # or .")
     bits = bytes(to_bits(cue, memory.units))
-    stored = _as_stored(memory, bits)
+    stored = as_stored(memory, bits)
     holder = _holder(memory, stored)
     if holder == label:
         return False
@@ -89,10 +45,10 @@ def learn(memory: "Memory", label: str, cue: "Cue") -> bool:
         raise ValueError("the memory is full, so nothing was changed: " + fix)
     model = memory.model.amended()
     heap.load("lessons").save(memory, None, (label, bits))
-    _append(memory, model, label, stored)
+    append(memory, model, label, stored)
     memory.learnt, memory.amended = memory.learnt + 1, True
     memory.gather(model)
-    _measure_spread(memory, model.owners[-1])
+    measure_spread(memory, model.owners[-1])
     return True
 
 
@@ -106,7 +62,7 @@ def forget(memory: "Memory", label: str) -> None:
     heap.load("lessons").save(memory, label, (label, None) if was_flashed else None)
     memory.label_room += 1 if was_flashed else _size(label)
     memory.learnt -= sum(1 for each in model.owners[flashed:] if each == owner)
-    _remove(memory, model, label)
+    remove(memory, model, label)
     memory.amended = bool(memory.learnt) or model.count < memory.flashed.count
     memory.gather(model if memory.amended else memory.flashed)
 
@@ -139,12 +95,12 @@ def _distances(memory: "Memory", bits: bytes) -> memoryview:
     return memory.state.distances
 
 
-def _as_stored(memory: "Memory", bits: bytes) -> bytes:
+def as_stored(memory: "Memory", bits: bytes) -> bytes:
     """A pattern as the model would see it: straightened, if its cues are."""
     return memory.as_seen(bits) if memory.model.upright else bits
 
 
-def _append(memory: "Memory", model: ModelData, label: str, bits: bytes) -> None:
+def append(memory: "Memory", model: ModelData, label: str, bits: bytes) -> None:
     if new := label not in model.names:
         model.names.append(label)
         memory.label_room -= _size(label)
@@ -156,7 +112,7 @@ def _append(memory: "Memory", model: ModelData, label: str, bits: bytes) -> None
         model.spreads[owner] = 0
 
 
-def _remove(memory: "Memory", model: ModelData, label: str) -> None:
+def remove(memory: "Memory", model: ModelData, label: str) -> None:
     """Close up the rows that a label leaves, and the labels after it."""
     gone, stride, end = model.names.index(label), model.stride, 0
     patterns, owners, flags = model.patterns, model.owners, model.flags
@@ -172,7 +128,7 @@ def _remove(memory: "Memory", model: ModelData, label: str) -> None:
     model.resize(end, len(model.names))
 
 
-def _measure_spread(memory: "Memory", owner: int) -> None:
+def measure_spread(memory: "Memory", owner: int) -> None:
     model = memory.model
     owners, flags = model.owners, model.flags
     if model.rule == "prototypes" and _holds(model, owner, model.count - memory.learnt):

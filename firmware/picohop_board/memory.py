@@ -44,8 +44,8 @@ class Memory(Recaller):
         heap.unload("opening", "model_file", "heap_plan")
         super().__init__(self.flashed, self.homes)
         if self.in_use or self.flashed.version == 1:
-            heap.load("learning").resume(self)
-        heap.unload("learning", "reach")
+            heap.load("opening").resume(self)
+        heap.unload("opening", "learning", "reach")
         if not more:  # or else the caller has more to set up, and will tidy
             self.tidy()
 

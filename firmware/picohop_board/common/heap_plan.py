@@ -25,10 +25,10 @@ more: whether the heap has room for patterns beyond `capacity`.
 roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (59_700, 65_200)
+LOADED = (60_600, 66_400)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
-_SETTLED = (5_900, 10_800)  # an engine, small objects, and the names in code that comes and goes
-_WORKING = (17_700, 29_200)  # the largest command's code and objects, and holes too small to use
+_SETTLED = (4_600, 9_600)  # an engine, small objects, and the names in code that comes and goes
+_WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use
 _SECOND_ENGINE = 4_000  # for what a model with a matrix learns
 _FOLDED_LOOP = 3_200
 _READY_STATES = 2_048  # see Recaller

@@ -76,7 +76,7 @@ def draw(
             stop = end
         while grey and unit - stop:
             mark = 63  # ?
-            if cue[unit] > 127:
+            if cue[unit] & 128:
                 mark = 46  # .
             elif cue[unit]:
                 mark = 35  # #

@@ -23,6 +23,11 @@ WIRING, CALIBRATION = "wiring.json", "calibration.json"
 
 SOURCES = Path(str(resources.files(PACKAGE)))
 _NOT_INSTALLED = (MAIN, "flashing")  # one goes to the root; mpremote runs the other from here
+# These stay in the heap, and cast each buffer only to its own type, so they run as plain Python.
+_LEAN = (
+    "heap.py", "common/verdict.py", "network/judge.py", "network/settle.py", "network/recall.py",
+    "network/dense.py", "shell/console.py", "shell/drawing.py",
+)  # fmt: skip
 _STAMP = b"# picohop's checksum of the lines above: %08x\n"
 
 # By the number in `sys.implementation._mpy`. Every Thumb core runs the RP2040's code.
@@ -34,10 +39,11 @@ SOUND_ON_RISC_V = (1, 28)
 
 
 def board_files(
-    model: "Model", wiring: StrPath | None = None, architecture: str | None = None
-) -> dict[str, bytes]:
-    """Firmware, main.py, model and wiring. With no `architecture`, the firmware is source."""
-    files = firmware(architecture) | ({} if wiring is None else wiring_files(wiring, model))
+    model: "Model", wiring: StrPath | None = None, architecture: str | None = None,
+    lean: bool = False,
+) -> dict[str, bytes]:  # fmt: skip
+    """Firmware, main.py, model and wiring. The last two arguments are as for `firmware`."""
+    files = firmware(architecture, lean) | ({} if wiring is None else wiring_files(wiring, model))
     return files | {MAIN: main_file(), MODEL: model.to_bytes()}
 
 
@@ -53,10 +59,13 @@ def wiring_files(path: StrPath, model: "Model") -> dict[str, bytes]:
     return files
 
 
-def firmware(architecture: str | None = None) -> dict[str, bytes]:
-    """The package as source, or as .mpy files for one of mpy-cross's architectures."""
+def firmware(architecture: str | None = None, lean: bool = False) -> dict[str, bytes]:
+    """The package as source, or as .mpy files for one of mpy-cross's architectures.
+
+    In `lean` files, the code around the inner loops is bytecode: slower than viper, but smaller.
+    """
     if architecture:
-        return dict(_compiled(architecture))
+        return dict(_compiled(architecture, lean))
     return {f"{PACKAGE}/{name}": _text(SOURCES / name) for name in _modules()}
 
 
@@ -116,7 +125,7 @@ def _compiler() -> tuple[tuple[int, ...], tuple[int, ...]]:
 
 
 @cache
-def _compiled(architecture: str) -> dict[str, bytes]:
+def _compiled(architecture: str, lean: bool) -> dict[str, bytes]:
     arm = architecture.startswith("arm")
     names = [name for name in _modules() if arm or not name.endswith("thumb.py")]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
@@ -126,6 +135,8 @@ def _compiled(architecture: str) -> dict[str, bytes]:
             # The board's heap is spared what is only for mypy, line numbers (-O3), and a second
             # name for the module.
             text = _text(SOURCES / name).replace(b"TYPE_CHECKING = False", b"")
+            if lean and name in _LEAN:
+                text = re.sub(rb"@micropython\.(viper|native)|\bptr\d+(?=\()", b"", text)
             output.write_bytes(text.replace(b"TYPE_CHECKING", b"False"))
             module = f"{PACKAGE}.{output.stem}".removesuffix(".__init__")
             _mpy_cross(f"-march={architecture}", "-O3", "-s", module, str(output))

@@ -14,6 +14,8 @@ FREE_HEAP = {"Pico": 226_000, "Pico W": 198_500, "Pico 2": 480_000}
 The first two are measured on the emulated chip. The last is an estimate. `flash` asks the board.
 """
 _ROOMIEST_PICO = 239_000
+LEAN_SAVING = 7_900
+"""What lean firmware frees. It is only for version 1 files, which were sized for less firmware."""
 
 
 def plan(
@@ -37,7 +39,13 @@ def plan(
 
 def heap_needed(model: "Model", **setting: Any) -> int:
     """The least free heap that runs `model`, firmware included. `setting` is as for `plan`."""
-    return int(plan(model, 0, **setting).needed)
+    lean = model.ancestor and not setting.get("source")
+    return int(plan(model, 0, **setting).needed) - (LEAN_SAVING if lean else 0)
+
+
+def needs_lean(model: "Model", free: int, **setting: Any) -> bool:
+    """Whether `model` fits only beside lean firmware."""
+    return heap_needed(model, **setting) <= free < plan(model, 0, **setting).needed
 
 
 def fits(model: "Model", board: str = "Pico", **setting: Any) -> bool:
