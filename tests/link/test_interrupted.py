@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 import picohop
-from picohop.install import bundle, flash, mpremote, plan
+from picohop.install import bundle, disk, flash, mpremote, plan
 from picohop.link import BoardError
 from picohop.sim import open_port
 from picohop.sim.launch import write_files
@@ -36,7 +36,8 @@ NEW = {
 OLD = {
     "picohop_board/app.py": b"old app",
     "picohop_board/same.mpy": b"same",
-    "picohop_board/gone/module.mpy": b"old module",
+    "picohop_board/gone/module.mpy": b"old module" * 300,
+    "picohop_board/gone/__init__.py": b"",
     "main.py": OLD_MAIN,
     "model.hop": b"old model",
     "wiring.json": b"old wiring",
@@ -56,6 +57,8 @@ class Cut(BaseException):
 
 class FolderBoard(mpremote.Remote):
     """Runs the installer on a folder, in this process, and stops before change number `limit`."""
+
+    short_of_room = False
 
     def __init__(self, folder, monkeypatch, limit=None):
         super().__init__("folder")
@@ -89,7 +92,10 @@ class FolderBoard(mpremote.Remote):
         return self.lines
 
     def begin(self):
-        changes = plan.installation(self.survey()[1], NEW, DROPPED)
+        board, packed = self.survey()[1], b""
+        if self.short_of_room and board.has_firmware:
+            packed = disk.pack(filter(plan.in_package, board.folders), self.read_firmware(board))
+        changes = plan.installation(board, NEW, DROPPED, packed)
         if changes.steps:
             self.apply(changes)
 
@@ -129,8 +135,11 @@ def in_use(files):
 
 
 @pytest.mark.parametrize("action", [FolderBoard.install, FolderBoard.fail_the_proof])
-@pytest.mark.parametrize("start", STARTS)
-def test_a_stop_before_each_file_operation(tmp_path, monkeypatch, start, action):
+@pytest.mark.parametrize(
+    ("start", "short_of_room"), [("first install", False), ("upgrade", False), ("upgrade", True)]
+)
+def test_a_stop_before_each_file_operation(tmp_path, monkeypatch, start, short_of_room, action):
+    monkeypatch.setattr(FolderBoard, "short_of_room", short_of_room)
     before = STARTS[start]
     after = NEW | {path: data for path, data in before.items() if path == "model.learnt.1"}
     theirs = list(before.values()) if start == "first install" else list(MINE.values())
@@ -178,13 +187,27 @@ def test_a_stopped_removal_can_be_finished(tmp_path, monkeypatch):
         assert tree(folder) == MINE | {"main.py": BLINK}
 
 
-def test_a_garbled_copy_is_never_moved_into_place(tmp_path, monkeypatch):
+@pytest.mark.parametrize("short_of_room", [False, True])
+def test_a_garbled_copy_is_never_moved_into_place(tmp_path, monkeypatch, short_of_room):
+    monkeypatch.setattr(FolderBoard, "short_of_room", short_of_room)
     write_files(tmp_path / "board", OLD)
     board = FolderBoard(tmp_path / "board", monkeypatch)
-    monkeypatch.setattr(plan, "digest", lambda data: "0" * 64)
+    send = mpremote._staging_scripts
+    monkeypatch.setattr(
+        mpremote, "_staging_scripts", lambda files: send([(n, data + b" ") for n, data in files])
+    )
     with pytest.raises(ValueError, match="did not arrive intact"):
         board.install()
     assert in_use(tree(".")) == OLD
+
+
+def test_firmware_that_is_garbled_on_its_way_here_is_never_packed(tmp_path, monkeypatch):
+    write_files(tmp_path / "board", OLD)
+    board = FolderBoard(tmp_path / "board", monkeypatch)
+    survey = board.survey()[1]
+    Path("picohop_board/app.py").write_bytes(b"odd app")
+    with pytest.raises(picohop.PicohopError, match="garbled"):
+        board.read_firmware(survey)
 
 
 @pytest.mark.parametrize("tier", ["virtual", "unix"])

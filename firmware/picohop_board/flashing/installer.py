@@ -14,6 +14,7 @@ import sys
 PACKAGE, WITHDRAWN, STAGE = "picohop_board", "picohop_board.part", "picohop_staging"
 AWAY = STAGE + "/" + PACKAGE  # where the firmware is while it is changed and tried
 JOURNAL = STAGE + "/journal"  # the plan, from its first step until it is finished or undone
+PACKED = STAGE + "/packed"  # the old firmware in one file, where the disk has no room for two
 CRASH = STAGE + "/crash"  # written by trial.py
 COMPARED = (PACKAGE, "model.hop", "wiring.json", "calibration.json")
 
@@ -34,7 +35,11 @@ def survey(free: int) -> None:
 
 
 def dump(path: str) -> None:
-    """Send a file, a piece at a time."""
+    """Send a file, a piece at a time, or every file in a folder."""
+    if _is_folder(path):
+        for name in os.listdir(path):
+            dump(path + "/" + name)
+        return
     with open(path, "rb") as file:
         while True:
             piece = file.read(768)
@@ -68,13 +73,20 @@ def stage(number: int, first: bool, piece: bytes) -> None:
         file.write(deflate.DeflateIO(io.BytesIO(binascii.a2b_base64(piece)), deflate.ZLIB).read())
 
 
+def make_room(digest: str) -> None:
+    """Delete the firmware, once file 0 is known to be the whole of it in packed form."""
+    _check(STAGE + "/0", digest)
+    os.rename(STAGE + "/0", PACKED)
+    os.rename(PACKAGE, AWAY)
+    remove(AWAY)
+
+
 def commit() -> None:
     """Check every staged file, and only then take the plan's steps."""
     with open(STAGE + "/0") as file:
         plan = json.load(file)
     for path, digest in plan["digests"].items():
-        if _digest(path) != digest:
-            raise ValueError(path + " did not arrive intact")
+        _check(path, digest)
     for path in plan["folders"]:
         os.mkdir(path)
     os.rename(STAGE + "/0", JOURNAL)
@@ -92,8 +104,8 @@ def finish() -> None:
 def undo() -> None:
     """Take back whichever steps were taken. If it is cut short, it can be run again."""
     # The firmware is in its place only while all the old files are, or all the new.
-    unfinished, crash = _exists(JOURNAL) and not _exists(PACKAGE), ""
-    if unfinished:
+    unfinished, crash = (_exists(JOURNAL) or _exists(PACKED)) and not _exists(PACKAGE), ""
+    if unfinished and _exists(JOURNAL):
         with open(JOURNAL) as file:
             plan = json.load(file)
         for step in reversed(plan["steps"]):
@@ -101,6 +113,8 @@ def undo() -> None:
     if _exists(CRASH):
         with open(CRASH) as file:
             crash = file.read()
+    if unfinished and _exists(PACKED):
+        _unpack()
     _discard()
     print(json.dumps({"undone": unfinished, "crash": crash}))
 
@@ -130,6 +144,26 @@ def _take_back(step: list[str], digest: "str | None") -> None:
         os.rename(step[2], target)
 
 
+def _unpack() -> None:
+    """Put back the firmware that `make_room` deleted, in the room that the new files took."""
+    import deflate
+
+    remove(JOURNAL)
+    for name in os.listdir(STAGE):
+        if STAGE + "/" + name != PACKED:
+            remove(STAGE + "/" + name)
+    with open(PACKED, "rb") as packed:
+        stream = deflate.DeflateIO(packed, deflate.ZLIB)
+        index = json.loads(stream.readline())
+        for path in index["folders"]:
+            os.mkdir(STAGE + "/" + path)
+        for path, size in index["files"]:
+            with open(STAGE + "/" + path, "wb") as file:
+                for start in range(0, size, 1024):
+                    file.write(stream.read(min(1024, size - start)))
+    os.rename(AWAY, PACKAGE)
+
+
 def _discard() -> None:
     remove(JOURNAL)  # first, as it is true only while the rest is whole
     remove(STAGE)
@@ -143,6 +177,11 @@ def _describe(path: str, digest: bool) -> None:
     else:
         facts = {"path": path, "size": os.stat(path)[6], "digest": digest and _digest(path)}
         print(json.dumps(facts))
+
+
+def _check(path: str, digest: str) -> None:
+    if _digest(path) != digest:
+        raise ValueError(path + " did not arrive intact")
 
 
 def _digest(path: str) -> str:

@@ -4,16 +4,13 @@ import json
 
 from picohop.errors import PicohopError
 from picohop.files import StrPath
-from picohop.install.bundle import MODEL, PACKAGE, SOUND_ON_RISC_V, WIRING, is_risc_v
+from picohop.install.bundle import SOUND_ON_RISC_V, WIRING, is_risc_v
 from picohop.install.learnt import Learnt
 from picohop.install.mpremote import Platform
-from picohop.install.plan import Plan, Survey
 from picohop.link import ports
 from picohop.model import Model
 
 OLDEST = (1, 23)
-_BLOCK_OVERHEAD = 16  # littlefs links a file's blocks together inside them
-_SPARE_BLOCKS = 6  # for the staging folder: renames need blocks too, forwards and back
 
 
 def check_platform(platform: Platform, port: str) -> None:
@@ -40,21 +37,6 @@ def check_source(platform: Platform, port: str) -> None:
             f"MicroPython {platform.release} on {port} miscompiles viper for RISC-V, and there is "
             f"no mpy-cross {major}.{minor} or later here to do it instead: install that, or put "
             f"MicroPython {major}.{minor} or later, or its Arm build, on the board"
-        )
-
-
-def check_space(platform: Platform, board: Survey, plan: Plan) -> None:
-    """The new files must fit beside the old, which stay until the new have been proved."""
-    free, per_block = platform.blocks, platform.block - _BLOCK_OVERHEAD
-    needed = sum(-(-len(data) // per_block) for data in (*plan.staged, plan.orders()))
-    needed += 2 * len(plan.folders) + _SPARE_BLOCKS
-    if plan.steps and needed > free:
-        instead = ", or run `picohop remove` first" * (PACKAGE in board.folders)
-        if len(plan.copies) > 1 and needed - len(plan.copies.get(MODEL, b"")) // per_block <= free:
-            instead = ", or flash a small model first, and then this one" * bool(instead)
-        raise PicohopError(
-            f"flashing needs {needed * platform.block:,} bytes of the board's disk, and "
-            f"{free * platform.block:,} are free: delete some files there{instead}"
         )
 
 

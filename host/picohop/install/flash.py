@@ -9,7 +9,7 @@ from pathlib import Path
 
 from picohop.errors import PicohopError
 from picohop.files import StrPath
-from picohop.install import bundle, checks, learnt, plan, proof
+from picohop.install import bundle, checks, disk, learnt, plan, proof
 from picohop.install.bundle import MODEL, PACKAGE, WIRING
 from picohop.install.heap_check import Load
 from picohop.install.learnt import LearntFiles
@@ -83,8 +83,11 @@ def flash(
             compiling="install an mpy-cross that compiles for this board's MicroPython",
             forgetting="give --forget-learnt, which first saves the patterns here",
         )
-        changes = plan.installation(board, files, dropped + [WIRING] * drop_wiring)
-        checks.check_space(platform, board, changes)
+        unwanted, read = (
+            dropped + [WIRING] * drop_wiring,
+            partial(_firmware_on, remote, board, progress),
+        )
+        changes = disk.fitting_plan(platform, board, files, unwanted, read)
         if changes.moves:
             consent(changes.moves)
 
@@ -198,6 +201,11 @@ def _model_on(data: bytes | None) -> Model:
         return Model.from_bytes(data)
     except PicohopError as error:
         raise PicohopError(f"the board's model cannot be kept ({error}): give a MODEL") from None
+
+
+def _firmware_on(remote: Remote, board: plan.Survey, progress: Progress) -> dict[str, bytes]:
+    progress("Packing the old firmware, to make room on the disk")
+    return remote.read_firmware(board)
 
 
 def _back_up(board: plan.Survey, folder: Path, progress: Progress) -> list[str]:

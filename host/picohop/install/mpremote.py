@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 
 from picohop.errors import LinkError, PicohopError
 from picohop.install import bundle
-from picohop.install.plan import Plan, Survey
+from picohop.install.plan import Plan, Survey, digest, in_package
 from picohop.link import ports
 from picohop.link.serial_port import CTRL_B, CTRL_C, CTRL_D, SerialPort, first_wait, long_wait
 from picohop_board.flashing.installer import STAGE
@@ -91,7 +91,14 @@ class Remote:
         """The model file, which is too large for every survey to fetch."""
         if bundle.MODEL not in survey.sizes:
             return None
-        return self._contents(self._records(f"dump({bundle.MODEL!r})"), survey)[bundle.MODEL]
+        records = self._records(f"dump({bundle.MODEL!r})")
+        return self._contents(records, survey, [bundle.MODEL])[bundle.MODEL]
+
+    def read_firmware(self, survey: Survey) -> dict[str, bytes]:
+        """Every file in the package's folder."""
+        paths = set(filter(in_package, survey.sizes))
+        records = self._records(f"dump({bundle.PACKAGE!r})") if paths else []
+        return self._contents(records, survey, paths)
 
     def apply(self, plan: Plan, copying: Callable[[str], object] = lambda path: None) -> None:
         """Stage the plan's files, telling `copying` of each, and have the board take its steps.
@@ -99,6 +106,12 @@ class Remote:
         `finish` or `undo` must follow.
         """
         files = [*enumerate(plan.staged, 1), (0, plan.orders())]
+        scripts = [*_staging_scripts(files), "commit()"]
+        if plan.packed:
+            scripts[:0] = (
+                *_staging_scripts([(0, plan.packed)]),
+                f"make_room({digest(plan.packed)!r})",
+            )
         announced = {f"staging {number}": path for number, path in enumerate(plan.copies, 1)}
 
         def heard(line: str) -> None:
@@ -106,12 +119,11 @@ class Remote:
                 copying(announced[line])
 
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            copies: list[list[str]] = []
-            for script in _staging_scripts(files):
-                copies.append(["run", f"{len(copies)}.py"])
-                Path(folder, copies[-1][1]).write_text(script, encoding="ascii")
-            commands = [_INSTALLER, ["exec", "prepare()"], *copies, ["exec", "commit()"]]
-            extra = max(len(data) for _, data in files) / _SLOWEST_COPY
+            commands = [_INSTALLER, ["exec", "prepare()"]]
+            for number, script in enumerate(scripts):
+                commands.append(["run", f"{number}.py"])
+                Path(folder, commands[-1][1]).write_text(script, encoding="ascii")
+            extra = max(len(plan.packed), *(len(data) for _, data in files)) / _SLOWEST_COPY
             self._mpremote(commands, heard, folder, extra)
 
     def finish(self) -> None:
@@ -147,15 +159,19 @@ class Remote:
                 _read_until(serial_port, b"soft reboot", timeout)
             self._running = self._restarted = True
 
-    def _contents(self, records: list[dict[str, Any]], survey: Survey) -> dict[str, bytes]:
-        contents: dict[str, bytearray] = {}
+    def _contents(
+        self, records: list[dict[str, Any]], survey: Survey, expected: Iterable[str] = ()
+    ) -> dict[str, bytes]:
+        """The files that `records` hold. Each must be as the survey found it."""
+        contents = {path: bytearray() for path in expected}
         for record in records:
             if "data" in record:
                 data = base64.b64decode(record["data"])
                 contents.setdefault(record["path"], bytearray()).extend(data)
-        if any(len(data) != survey.sizes[path] for path, data in contents.items()):
+        files = {path: bytes(data) for path, data in contents.items()}
+        if not all(survey.describes(path, data) for path, data in files.items()):
             raise LinkError(f"{self.port} garbled what it sent: check the cable and try again")
-        return {path: bytes(data) for path, data in contents.items()}
+        return files
 
     def _records(self, call: str) -> list[dict[str, Any]]:
         lines = self._mpremote([_MEASURE_HEAP, _INSTALLER, ["exec", call]])

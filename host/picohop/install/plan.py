@@ -68,6 +68,20 @@ class Survey:
             filter(re.compile(rf"{re.escape(LEARNT)}(\.\d+|\.tmp)?").fullmatch, self.sizes)
         )
 
+    def describes(self, path: str, data: bytes) -> bool:
+        """Whether `data` has the size of the file at `path`, and its digest if one was taken."""
+        known = self.digests.get(path)
+        return len(data) == self.sizes.get(path) and (not known or known == digest(data))
+
+    def without_package(self) -> "Survey":
+        """The same board, once the firmware's folder is gone."""
+        return Survey(
+            {path: size for path, size in self.sizes.items() if not in_package(path)},
+            {path: found for path, found in self.digests.items() if not in_package(path)},
+            self.contents,
+            {path for path in self.folders if not in_package(path)},
+        )
+
 
 @dataclass
 class Plan:
@@ -79,6 +93,8 @@ class Plan:
     deletions: list[str] = field(default_factory=list)
     keeps_main: bool = False
     """Whether a main.py of the user's stays in place."""
+    packed: bytes = b""
+    """The old firmware in one file. If there is one, it takes the package's place at the start."""
     staged: list[bytes] = field(default_factory=list)
     """The files to send. They wait under their numbers, from 1, until all have arrived."""
     folders: list[str] = field(default_factory=list)
@@ -118,15 +134,23 @@ def backup_name(path: str, taken: Iterable[str]) -> str:
     return str(name.with_stem(f"{name.stem}.before-picohop.{number}"))
 
 
-def installation(board: Survey, files: Mapping[str, bytes], unwanted: Collection[str] = ()) -> Plan:
-    """Make the board hold `files`, and none of `unwanted`."""
-    plan = Plan()
+def in_package(path: str) -> bool:
+    return path.partition("/")[0] == PACKAGE
+
+
+def installation(
+    board: Survey, files: Mapping[str, bytes], unwanted: Collection[str] = (), packed: bytes = b""
+) -> Plan:
+    """Make the board hold `files`, and none of `unwanted`. `packed` is as in `Plan`."""
+    plan, installed = Plan(packed=packed), board.installed
+    if packed:
+        board = board.without_package()
     if MAIN in board.sizes and not board.has_our_main:
         plan.keeps_main = bundle.uses_picohop(board.contents[MAIN])
         if not plan.keeps_main:
             plan.moves[MAIN] = backup_name(MAIN, board.sizes)
     theirs = [path for path in files if "/" not in path and path not in (MAIN, *_DATA)]
-    for path in theirs + ([] if board.installed else list(_DATA)):
+    for path in theirs + ([] if installed else list(_DATA)):
         if path in board.sizes and not (path in files and _same(board, path, files[path])):
             plan.moves[path] = backup_name(path, board.sizes)
 
@@ -191,7 +215,7 @@ def _same(board: Survey, path: str, data: bytes) -> bool:
 
 def _away(path: str) -> str:
     """`path` as it is while the package's folder is in the staging folder."""
-    return f"{STAGE}/{path}" if path.partition("/")[0] == PACKAGE else path
+    return f"{STAGE}/{path}" if in_package(path) else path
 
 
 def _backups(path: str, names: Iterable[str]) -> dict[int, str]:

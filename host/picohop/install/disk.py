@@ -1,0 +1,66 @@
+"""Finding room on a board's disk for the new files, while the old ones can still come back.
+
+A Pico W cannot hold two firmwares, since each small file takes a whole block. As one deflated
+file, the old firmware takes a fifth of the room, so it waits in that form where the disk is short.
+"""
+
+import json
+import zlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from picohop.errors import PicohopError
+from picohop.install.bundle import MODEL, PACKAGE
+from picohop.install.mpremote import Platform
+from picohop.install.plan import Plan, Survey, in_package, installation
+
+_BLOCK_OVERHEAD = 16  # littlefs links a file's blocks together inside them
+_BLOCKS_A_FOLDER = 2
+_SPARE_BLOCKS = 6  # for the staging folder: renames need blocks too, forwards and back
+
+
+def fitting_plan(
+    platform: Platform,
+    board: Survey,
+    files: Mapping[str, bytes],
+    unwanted: Collection[str],
+    read_firmware: Callable[[], Mapping[str, bytes]],
+) -> Plan:
+    """An `installation` that the disk has room for. If there is none, it refuses."""
+    plan = installation(board, files, unwanted)
+    needed = _blocks_needed(platform, board, plan)
+    if needed > platform.blocks and PACKAGE in board.folders:
+        packed = pack(filter(in_package, board.folders), read_firmware())
+        plan = installation(board, files, unwanted, packed)
+        needed = min(needed, _blocks_needed(platform, board, plan))
+    if needed <= platform.blocks:
+        return plan
+    advice = "delete some files there"
+    if MODEL in plan.copies and PACKAGE in board.folders:
+        advice += ", or flash a small model first, and then this one"
+    raise PicohopError(
+        f"flashing needs {needed * platform.block:,} bytes of the board's disk, and "
+        f"{platform.blocks * platform.block:,} are free: {advice}"
+    )
+
+
+def pack(folders: Iterable[str], files: Mapping[str, bytes]) -> bytes:
+    """A line of JSON that lists folders and files, and then the files, deflated together."""
+    index = {"folders": sorted(folders), "files": [(path, len(files[path])) for path in files]}
+    return zlib.compress(b"".join([json.dumps(index).encode(), b"\n", *files.values()]), 9)
+
+
+def _blocks_needed(platform: Platform, board: Survey, plan: Plan) -> int:
+    """The most blocks that the plan takes at any time, beyond those that are now in use."""
+
+    def blocks(sizes: Iterable[int], folders: Collection[str] = ()) -> int:
+        whole = sum(-(-size // (platform.block - _BLOCK_OVERHEAD)) for size in sizes)
+        return whole + _BLOCKS_A_FOLDER * len(folders)
+
+    if not plan.steps:
+        return 0
+    new = blocks(map(len, [*plan.staged, plan.orders()]), plan.folders)
+    if plan.packed:
+        old = (size for path, size in board.sizes.items() if in_package(path))
+        freed = blocks(old, [*filter(in_package, board.folders)])
+        new = blocks([len(plan.packed)]) + max(0, new - freed)
+    return new + _SPARE_BLOCKS
