@@ -1,14 +1,14 @@
 """Options, questions and output that `flash`, `export` and `remove` share."""
 
 import sys
-from collections.abc import Mapping
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
 
 import click
 
 from picohop.cli import _options
-from picohop.cli._output import note, print_result
+from picohop.cli._output import note, print_result, progress
 from picohop.errors import PicohopError
 from picohop.install.plan import Changes, Consent
 from picohop.model import Model, load
@@ -64,12 +64,41 @@ def check_wiring(wiring: str | None, no_wiring: bool) -> None:
         raise PicohopError("give --wiring or --no-wiring, not both")
 
 
-def moving_consent(yes: bool, place: str) -> Consent:
+class Activity:
+    """A progress line that makes way for notes and questions."""
+
+    def __init__(self, say: Callable[[str], None], text: str) -> None:
+        self._say, self._text = say, text
+
+    def step(self, text: str) -> None:
+        """Say what is being done now. With no terminal, each step gets a line of its own."""
+        self._text = text
+        (self._say if sys.stderr.isatty() else note)(text)
+
+    def tell(self, line: str) -> None:
+        """Print a line that stays."""
+        with self.paused():
+            note(line)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._say("")
+        yield
+        self._say(self._text)
+
+
+@contextmanager
+def activity(text: str) -> Iterator[Activity]:
+    with progress(text) as say:
+        yield Activity(say, text)
+
+
+def moving_consent(yes: bool, place: str, doing: Activity) -> Consent:
     """Ask before the user's own files are moved aside."""
 
     def consent(moves: Mapping[str, str]) -> None:
         mine, backups = ", ".join(moves), ", ".join(moves.values())
-        if not (yes or confirmed(f"{place} has its own {mine}. Rename to {backups}?")):
+        if not (yes or confirmed(f"{place} has its own {mine}. Rename to {backups}?", doing)):
             raise PicohopError(
                 f"{place} has its own {mine}, so nothing was changed: add --yes to keep that as "
                 f"{backups} and go ahead"
@@ -78,12 +107,12 @@ def moving_consent(yes: bool, place: str) -> Consent:
     return consent
 
 
-def confirmed(question: str) -> bool:
+def confirmed(question: str, doing: Activity) -> bool:
     """Ask on stderr. With nobody there to answer, the answer is no."""
     # click prompts through input(), which would write among the results on stdout.
-    with redirect_stdout(sys.stderr), suppress(click.Abort):
+    with doing.paused(), redirect_stdout(sys.stderr), suppress(click.Abort):
         return click.confirm(question, err=True)
-    note("")
+    doing.tell("")
     return False
 
 

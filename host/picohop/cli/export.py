@@ -34,20 +34,21 @@ def command(
     """
     _install.check_wiring(wiring, no_wiring)
     *sources, folder = paths
-    model = _install.chosen_model(sources[0] if sources else None, **empty)
-    if model is None or len(sources) > 1:
-        raise PicohopError("give a model and a folder, or --shape WxH and a folder")
-    consent = _install.moving_consent(yes, folder)
-    inputs = (*sources, *filter(None, [wiring]))
-    done = export(
-        model,
-        folder,
-        consent,
-        wiring=wiring,
-        drop_wiring=no_wiring,
-        board=_BOARDS[board],
-        inputs=inputs,
-    )
+    with _install.activity(f"Exporting to {folder}") as doing:
+        model = _install.chosen_model(sources[0] if sources else None, **empty)
+        if model is None or len(sources) > 1:
+            raise PicohopError("give a model and a folder, or --shape WxH and a folder")
+        consent = _install.moving_consent(yes, folder, doing)
+        inputs = (*sources, *filter(None, [wiring]))
+        done = export(
+            model,
+            folder,
+            consent,
+            wiring=wiring,
+            drop_wiring=no_wiring,
+            board=_BOARDS[board],
+            inputs=inputs,
+        )
     text = (
         f"Exported to {folder}: {counted(len(done.copied), 'file')} written, "
         f"{done.unchanged} unchanged.\n"

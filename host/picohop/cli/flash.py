@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from picohop.cli import _install, _options
-from picohop.cli._output import note
 from picohop.errors import PicohopError, counted
 from picohop.install.flash import flash
 
@@ -30,16 +29,18 @@ def command(
     _install.check_wiring(wiring, no_wiring)
     if merge and forget_learnt:
         raise PicohopError("give --merge or --forget-learnt, not both")
-    done = flash(
-        _install.chosen_model(model, **empty),
-        port,
-        _install.moving_consent(yes, "the board"),
-        wiring=wiring,
-        drop_wiring=no_wiring,
-        merge=merge,
-        drop_learnt=forget_learnt,
-        progress=note,
-    )
+    with _install.activity("Reaching the board") as doing:
+        done = flash(
+            _install.chosen_model(model, **empty),
+            port,
+            _install.moving_consent(yes, "the board", doing),
+            wiring=wiring,
+            drop_wiring=no_wiring,
+            merge=merge,
+            drop_learnt=forget_learnt,
+            progress=doing.step,
+            tell=doing.tell,
+        )
     info, proof = done.info, done.proof
     test = "It answered a test cue"
     if proof["label"] is not None:

@@ -3,7 +3,7 @@
 import click
 
 from picohop.cli import _options
-from picohop.cli._output import note, print_json
+from picohop.cli._output import note, print_json, progress
 from picohop.errors import counted
 from picohop.files import check_output, check_replaceable, write_whole
 from picohop.install.pull import pull
@@ -27,7 +27,8 @@ def command(
     """Fetch the patterns that a board has learnt, ready for `picohop train`."""
     if output is not None:
         check_output(output)
-    learnt, notes = pull(port, stop, name)
+    with progress("Reading the board"):
+        learnt, notes = pull(port, stop, name)
     for line in notes:
         note(line)
     if learnt is None:

@@ -5,7 +5,6 @@ import sys
 import click
 
 from picohop.cli import _install, _options
-from picohop.cli._output import note
 from picohop.errors import PicohopError
 from picohop.install.flash import remove
 
@@ -20,12 +19,14 @@ def command(port: str | None, yes: bool, as_json: bool) -> None:
     What the board has learnt is first copied to a dated file in this folder.
     """
 
-    def consent(paths: list[str]) -> None:
-        ask = sys.stdin.isatty() and not yes
-        if ask and not _install.confirmed(f"Delete {', '.join(paths)} from the board?"):
-            raise PicohopError("nothing was changed")
+    with _install.activity("Removing picohop") as doing:
 
-    done = remove(port, consent, progress=note)
+        def consent(paths: list[str]) -> None:
+            question = f"Delete {', '.join(paths)} from the board?"
+            if sys.stdin.isatty() and not yes and not _install.confirmed(question, doing):
+                raise PicohopError("nothing was changed")
+
+        done = remove(port, consent, tell=doing.tell)
     text = (
         f"Removed {', '.join(done.deleted)}." if done.deleted else "picohop is not on this board."
     )

@@ -42,12 +42,15 @@ def flash(
     drop_learnt: bool = False,
     folder: Path = Path(),
     progress: Progress = lambda line: None,
+    tell: Progress | None = None,
 ) -> Flashed:
     """Install the firmware and `model`, or keep the board's model if it is None.
 
     What the board has learnt is first copied into `folder`. If the board then fails its proof, it
-    gets its old files back.
+    gets its old files back. `progress` hears of each step. It also hears what the user should keep,
+    such as the name of that copy, unless `tell` is given for that.
     """
+    tell = tell or progress
     if model and wiring is not None:
         bundle.wiring_files(wiring, model)  # a mistake in it need not stop the board
     with stopped(port) as remote:
@@ -55,7 +58,7 @@ def flash(
         progress(f"Checking the board on {remote.port}")
         platform, board = remote.survey()
         if board.recovered:
-            progress("An earlier change was interrupted, so the files from before it are back")
+            tell("An earlier change was interrupted, so the files from before it are back")
         checks.check_platform(platform, remote.port)
         if not (architecture := bundle.architecture_for(platform.mpy or 0)):
             checks.check_source(platform, remote.port)
@@ -83,22 +86,19 @@ def flash(
             compiling="install an mpy-cross that compiles for this board's MicroPython",
             forgetting="give --forget-learnt, which first saves the patterns here",
         )
-        unwanted, read = (
-            dropped + [WIRING] * drop_wiring,
-            partial(_firmware_on, remote, board, progress),
-        )
-        changes = disk.fitting_plan(platform, board, files, unwanted, read)
+        read = partial(_firmware_on, remote, board, progress)
+        changes = disk.fitting_plan(platform, board, files, dropped + [WIRING] * drop_wiring, read)
         if changes.moves:
             consent(changes.moves)
 
-        done.saved = _back_up(board, folder, progress)
+        done.saved = _back_up(board, folder, tell)
         if merged:
             path = learnt.save_dated(files[MODEL], folder, "merged", ".hop")
             done.saved.append(str(path))
-            progress(f"The merged model is in {path}")
+            tell(f"The merged model is in {path}")
         prove = partial(proof.prove, remote.port, model, kept.in_force(model), bool(wired))
         if changes.steps:
-            passed = _change(remote, board, changes, prove, progress)
+            passed = _change(remote, board, changes, prove, progress, tell)
         else:
             progress("Restarting")
             remote.start(own_main=changes.keeps_main)
@@ -125,7 +125,7 @@ def remove(
     port: str | None,
     consent: Callable[[list[str]], object],
     folder: Path = Path(),
-    progress: Progress = lambda line: None,
+    tell: Progress = lambda line: None,
 ) -> Changes:
     """Delete picohop's files, which `consent` is shown, and put back what it moved aside."""
     with stopped(port) as remote:
@@ -134,7 +134,7 @@ def remove(
         done = Changes(deleted=changes.deletions, moved=changes.moves)
         if changes.deletions:
             consent(changes.deletions)
-        done.saved = _back_up(board, folder, progress)
+        done.saved = _back_up(board, folder, tell)
         if board.has_firmware:
             remote.withdraw()
         if changes.steps:
@@ -151,6 +151,7 @@ def _change(
     changes: plan.Plan,
     prove: Callable[[], Proof],
     progress: Progress,
+    tell: Progress,
 ) -> Proof:
     """Make the changes, and keep them only if the board then passes its proof."""
     try:
@@ -162,7 +163,7 @@ def _change(
     except PicohopError as error:
         raise type(error)(_go_back(remote, old, str(error), progress)) from None
     except BaseException:  # such as Ctrl-C
-        progress(_go_back(remote, old, "Stopped", progress))
+        tell(_go_back(remote, old, "Stopped", progress))
         raise
     progress("Restarting")
     if not changes.keeps_main:
@@ -208,12 +209,12 @@ def _firmware_on(remote: Remote, board: plan.Survey, progress: Progress) -> dict
     return remote.read_firmware(board)
 
 
-def _back_up(board: plan.Survey, folder: Path, progress: Progress) -> list[str]:
+def _back_up(board: plan.Survey, folder: Path, tell: Progress) -> list[str]:
     contents = map(board.contents.get, board.learnt_files)
     copies = (learnt.back_up(data, folder) for data in contents if data)
     saved = list(dict.fromkeys(str(path) for path in copies if path))
     for path in saved:
-        progress(f"What the board has learnt is in {path}")
+        tell(f"What the board has learnt is in {path}")
     return saved
 
 
