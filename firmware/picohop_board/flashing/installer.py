@@ -105,6 +105,8 @@ def undo() -> None:
     """Take back whichever steps were taken. If it is cut short, it can be run again."""
     # The firmware is in its place only while all the old files are, or all the new.
     unfinished, crash = (_exists(JOURNAL) or _exists(PACKED)) and not _exists(PACKAGE), ""
+    if unfinished and _exists(PACKED):
+        remove(AWAY)  # the old firmware is not in it, and the renames need room
     if unfinished and _exists(JOURNAL):
         with open(JOURNAL) as file:
             plan = json.load(file)

@@ -1,12 +1,13 @@
 """Finding room on a board's disk for the new files, while the old ones can still come back.
 
-A Pico W cannot hold two firmwares, since each small file takes a whole block. As one deflated
-file, the old firmware takes a fifth of the room, so it waits in that form where the disk is short.
+A Pico W cannot hold two firmwares, since most modules take a whole block. As one deflated file,
+the old firmware takes a fifth of the room, so it waits in that form where the disk is short.
 """
 
 import json
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping
+from math import ceil
 
 from picohop.errors import PicohopError
 from picohop.install.bundle import MODEL, PACKAGE
@@ -15,7 +16,9 @@ from picohop.install.plan import Plan, Survey, in_package, installation
 
 _BLOCK_OVERHEAD = 16  # littlefs links a file's blocks together inside them
 _BLOCKS_A_FOLDER = 2
+_LARGEST_INLINE = 512  # such a file is kept in its folder's blocks, which are a quarter full
 _SPARE_BLOCKS = 6  # for the staging folder: renames need blocks too, forwards and back
+_NAMES_A_BLOCK = 12  # and that folder grows with each file in it
 
 
 def fitting_plan(
@@ -26,20 +29,21 @@ def fitting_plan(
     read_firmware: Callable[[], Mapping[str, bytes]],
 ) -> Plan:
     """An `installation` that the disk has room for. If there is none, it refuses."""
+    free = platform.blocks + _BLOCKS_A_FOLDER * len(board.folders)  # statvfs counts those twice
     plan = installation(board, files, unwanted)
     needed = _blocks_needed(platform, board, plan)
-    if needed > platform.blocks and PACKAGE in board.folders:
+    if needed > free and PACKAGE in board.folders:
         packed = pack(filter(in_package, board.folders), read_firmware())
         plan = installation(board, files, unwanted, packed)
         needed = min(needed, _blocks_needed(platform, board, plan))
-    if needed <= platform.blocks:
+    if needed <= free:
         return plan
     advice = "delete some files there"
     if MODEL in plan.copies and PACKAGE in board.folders:
         advice += ", or flash a small model first, and then this one"
     raise PicohopError(
         f"flashing needs {needed * platform.block:,} bytes of the board's disk, and "
-        f"{platform.blocks * platform.block:,} are free: {advice}"
+        f"{free * platform.block:,} are free: {advice}"
     )
 
 
@@ -53,8 +57,9 @@ def _blocks_needed(platform: Platform, board: Survey, plan: Plan) -> int:
     """The most blocks that the plan takes at any time, beyond those that are now in use."""
 
     def blocks(sizes: Iterable[int], folders: Collection[str] = ()) -> int:
-        whole = sum(-(-size // (platform.block - _BLOCK_OVERHEAD)) for size in sizes)
-        return whole + _BLOCKS_A_FOLDER * len(folders)
+        per_block = platform.block - _BLOCK_OVERHEAD
+        each = (ceil(n / per_block) if n > _LARGEST_INLINE else 4 * n / per_block for n in sizes)
+        return ceil(sum(each)) + _BLOCKS_A_FOLDER * len(folders)
 
     if not plan.steps:
         return 0
@@ -63,4 +68,4 @@ def _blocks_needed(platform: Platform, board: Survey, plan: Plan) -> int:
         old = (size for path, size in board.sizes.items() if in_package(path))
         freed = blocks(old, [*filter(in_package, board.folders)])
         new = blocks([len(plan.packed)]) + max(0, new - freed)
-    return new + _SPARE_BLOCKS
+    return new + _SPARE_BLOCKS + len(plan.staged) // _NAMES_A_BLOCK
