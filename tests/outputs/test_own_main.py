@@ -35,9 +35,11 @@ def test_record_names_the_main_py(serve, tmp_path, main, told):
     assert told in run_cli(*arguments, env={"PICOHOP_TIMEOUT": "3"}, ok=False).error
 
 
-def test_flash_says_that_the_main_py_which_it_keeps_takes_no_commands(serve, tmp_path, monkeypatch):
+def test_flash_says_that_the_main_py_which_it_keeps_takes_no_commands(
+    flashable, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    ran = run_cli("flash", "-p", serve("virtual", board_with(LOOP)).name)
+    ran = run_cli("flash", "-p", flashable("virtual", board_with(LOOP)).name)
     assert "It does not call serve()" in ran.stdout + ran.stderr
 
 

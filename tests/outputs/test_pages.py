@@ -20,9 +20,9 @@ def program(title):
 
 
 @pytest.mark.parametrize("page", ["box.md", "gesture.md"])
-def test_a_project_goes_as_its_page_says(page, serve, cleanup, tmp_path, monkeypatch):
+def test_a_project_goes_as_its_page_says(page, flashable, cleanup, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    port, bench = serve("virtual"), None
+    port, bench = flashable("virtual"), None
     blocks = re.findall(r"```console\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     steps = re.split(r"^(\$|sim>) (.*)\n", "".join(blocks), flags=re.MULTILINE)[1:]
     for prompt, typed, shown in zip(steps[::3], steps[1::3], steps[2::3], strict=True):

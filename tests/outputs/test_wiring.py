@@ -91,14 +91,14 @@ def test_a_label_that_no_drawing_could_match_exactly_is_refused():
 
 
 @pytest.fixture
-def flash(serve, tmp_path, monkeypatch):
+def flash(flashable, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     MODEL.save("shapes.hop")
 
     def run(*arguments, **options):
         return run_cli("flash", *arguments, "-p", run.port.name, **options)
 
-    run.port = serve("virtual")
+    run.port = flashable("virtual")
     return run
 
 
