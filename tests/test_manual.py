@@ -2,7 +2,8 @@
 
 `sh` and `python` blocks are run, and a block with a title is saved under that name. A `console`
 block's commands are run against a board, unless they wait for a person or need the reader's own
-files or ports; those are only parsed. The two walk-throughs are followed in tests/inputs.
+files or ports; those are only parsed. A typed `recall` must give the answer that is shown. The two
+walk-throughs are followed in tests/inputs.
 """
 
 import os
@@ -17,13 +18,14 @@ import pytest
 
 from picohop.cli import COMMANDS, main
 from picohop.install import bundle
+from picohop.link import Board
 from support import run_cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WALKTHROUGHS = ("classroom.md", "sensors.md")
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
-NOT_UNATTENDED = re.compile(r"picohop (monitor|sim) |picohop monitor$|-p a0|icons|\.ttf")
+NOT_UNATTENDED = re.compile(r"picohop (monitor|sim) |picohop monitor$|icons|\.ttf")
 
 
 def parse(words):
@@ -55,6 +57,10 @@ def test_what_a_page_shows_works(page, serve, tmp_path, monkeypatch):
             run(["sh", "-ec", text], env)
         elif language == "python":
             run([sys.executable, "-c", text], env)
+        elif text.startswith("recall ") and Path("shapes.hop").exists():
+            typed, *shown = text.replace("... us)", "").splitlines()
+            with Board.open(port) as board:
+                assert "\n".join(shown) in "\n".join(board.say(typed))
         elif language == "console":
             for line in re.findall(r"^\$ (picohop .*)", text, re.MULTILINE):
                 words = shlex.split(line, comments=True)[1:]
