@@ -125,10 +125,12 @@ def info(board):
 
 
 @contextmanager
-def running(tier, model, parts=(), source=False, files=None, ballast=0):
+def running(tier, model, parts=(), source=False, files=None, ballast=0, lean=False):
     """A board that serves `model`, and loses `ballast` bytes of heap once it has started."""
     architecture = None if source else {"chip": "armv6m", "unix": "x64"}[tier]
     contents = bundle.board_files(model, None, architecture)
+    if lean:
+        contents |= bundle.firmware(architecture, lean=True)
     if parts:
         contents["wiring.json"] = json.dumps(wiring_of(parts, model)).encode()
         contents["sensor.py"] = SENSOR % (model.width * model.height)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 from picohop.cli import _options
-from picohop.cli._output import note, print_json
+from picohop.cli._output import note, print_json, progress
 from picohop.errors import PicohopError
 from picohop.link import Board, selftest
 
@@ -23,21 +23,29 @@ def command(port: str | None, seed: int, cases: int, as_json: bool) -> None:
     The test networks go to the board's RAM. Its model and what it has learnt are not touched.
     """
     wrong = total = 0
-    with Board.open(port) as board:
+    with progress("Testing the board") as say, Board.open(port) as board:
+        say("")
         if not as_json:
             click.echo(f"{'network':<20}{'units':>6}{'patterns':>10}{'median us':>11}  result")
+        say("Testing the board")
         for outcome in selftest.run(board, seed, cases):
             wrong, total = wrong + len(outcome.differences), total + outcome.cases
-            if as_json:
-                print_json(asdict(outcome))
-                continue
-            sizes = f"{outcome.units:>6}{outcome.patterns:>10}{outcome.median_us:>11}"
-            click.echo(f"{outcome.kind:<20}{sizes}  {'DIFFERS' if outcome.differences else 'same'}")
-            for difference in outcome.differences:
-                click.echo(f"  {difference}")
+            say("")
+            _print(outcome, as_json)
+            say("Testing the board")
     if wrong:
         raise PicohopError(
             f"the board differs in {wrong} values: run `picohop flash` again, and if it still "
             "does, report this output"
         )
     note(f"The board agrees with this computer on all {total} cases.")
+
+
+def _print(outcome: selftest.Outcome, as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(outcome))
+        return
+    sizes = f"{outcome.units:>6}{outcome.patterns:>10}{outcome.median_us:>11}"
+    click.echo(f"{outcome.kind:<20}{sizes}  {'DIFFERS' if outcome.differences else 'same'}")
+    for difference in outcome.differences:
+        click.echo(f"  {difference}")

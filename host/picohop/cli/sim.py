@@ -8,7 +8,7 @@ from collections.abc import Callable
 import click
 
 from picohop.cli import _options
-from picohop.cli._output import note, print_json, print_result
+from picohop.cli._output import note, print_json, print_result, progress
 from picohop.cli._signals import follow_stdin, until_stopped
 from picohop.errors import CONTROL, PicohopError
 from picohop.sim import Device, launch, open_port
@@ -38,7 +38,8 @@ def command(
         parts: Hardware | Circuit
         if chip or uf2:
             kind = "emulated Pico"
-            board, parts = stack.enter_context(launch.emulated_pico(model, wiring, uf2))
+            with progress("Starting the emulated Pico"):
+                board, parts = stack.enter_context(launch.emulated_pico(model, wiring, uf2))
         else:
             kind = "virtual board"
             board = stack.enter_context(launch.virtual_board(model, wiring))

@@ -39,11 +39,10 @@ SOUND_ON_RISC_V = (1, 28)
 
 
 def board_files(
-    model: "Model", wiring: StrPath | None = None, architecture: str | None = None,
-    lean: bool = False,
-) -> dict[str, bytes]:  # fmt: skip
-    """Firmware, main.py, model and wiring. The last two arguments are as for `firmware`."""
-    files = firmware(architecture, lean) | ({} if wiring is None else wiring_files(wiring, model))
+    model: "Model", wiring: StrPath | None = None, architecture: str | None = None
+) -> dict[str, bytes]:
+    """Firmware, main.py, model and wiring. With no `architecture`, the firmware is source."""
+    files = firmware(architecture) | ({} if wiring is None else wiring_files(wiring, model))
     return files | {MAIN: main_file(), MODEL: model.to_bytes()}
 
 

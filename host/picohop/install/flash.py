@@ -86,6 +86,11 @@ def flash(
             compiling="install an mpy-cross that compiles for this board's MicroPython",
             forgetting="give --forget-learnt, which first saves the patterns here",
         )
+        if load.needs_lean(platform.heap):
+            files |= bundle.firmware(architecture, lean=True)
+            done.notes.append(
+                "To leave this model its heap, part of the firmware is bytecode, which is slower."
+            )
         read = partial(_firmware_on, remote, board, progress)
         changes = disk.fitting_plan(platform, board, files, dropped + [WIRING] * drop_wiring, read)
         if changes.moves:

@@ -23,6 +23,11 @@ class Load:
             self.model, wiring=self.wiring, learnt=self.learnt, source=self.source, rule=rule
         )
 
+    def needs_lean(self, free: int) -> bool:
+        """Whether it runs in `free` bytes only if the firmware is lean."""
+        setting: Any = {"wiring": self.wiring, "learnt": self.learnt, "source": self.source}
+        return heap_budget.needs_lean(self.model, free, **setting)
+
     def boards(self) -> list[str]:
         """The stock boards that can run it."""
         return [board for board, free in heap_budget.FREE_HEAP.items() if self.needed() <= free]

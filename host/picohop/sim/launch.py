@@ -1,5 +1,6 @@
 """Starting a stand-in board from what a user names: a model file or an exported folder."""
 
+import json
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -8,11 +9,16 @@ from pathlib import Path
 from picohop.errors import PicohopError
 from picohop.files import StrPath
 from picohop.install import bundle, checks
+from picohop.install.heap_check import Load
 from picohop.model import load
 from picohop.sim.board import VirtualBoard
 from picohop.sim.device import Device
 from picohop.sim.parts.circuit import Circuit
 
+_PROBE = (
+    "import gc, sys; gc.collect(); print(getattr(sys.implementation, '_mpy', 0), gc.mem_free())"
+)
+_MAIN_HEAP = 3_000  # a running main.py leaves about this much less free
 BOOT_SECONDS = 120
 
 
@@ -52,8 +58,12 @@ def emulated_pico(
         contents = {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
     else:
         with Chip(uf2=uf2) as probe:  # as `flash` does, compile for the MicroPython that is there
-            mpy = int(probe.exec("import sys; print(getattr(sys.implementation, '_mpy', 0))"))
-        contents = _board_files(source, wiring, bundle.architecture_for(mpy))
+            mpy, free = map(int, probe.exec(_PROBE).split())
+        architecture = bundle.architecture_for(mpy)
+        contents = _board_files(source, wiring, architecture)
+        wired = json.loads(contents.get(bundle.WIRING, "null"))
+        if Load(load(source), wired, 0, not architecture).needs_lean(free - _MAIN_HEAP):
+            contents |= bundle.firmware(architecture, lean=True)
     chip = Chip(contents, uf2)
     parts = attach(chip.mcu, contents.get(bundle.WIRING, b""))
     with chip:
