@@ -25,7 +25,8 @@ LOW_HOLE = const(8_192)
 _OCCASIONAL = (
     "start", "opening", "heap_plan", "model_file", "limits", "labels", "learning", "lessons",
     "learnt_file", "label_radius", "files", "cues", "reach", "views", "moves", "bands", "blots",
-    "upright", "orders", "votes", "cue_text", "cue_numbers",
+    "upright", "orders", "votes", "cue_text", "cue_numbers", "greys", "dense", "hebb", "hebb_thumb",
+    "hebb_viper", "matrix", "matrix_thumb", "matrix_viper",
 )  # fmt: skip
 
 low_hole: object = None  # what takes its place meanwhile
@@ -50,7 +51,7 @@ class Packed:
 def _keep_low_hole() -> None:
     """It is taken in pieces, which fit lower in the heap than the whole would."""
     global low_hole
-    if not low_hole and has_room():
+    if not low_hole and has_room(LOW_HOLE):
         try:
             low_hole = [(None,) * (_PIECE // 4 - 2) for _ in range(LOW_HOLE // _PIECE)]
         except MemoryError:  # the user's own program has left only small holes

@@ -41,8 +41,8 @@ class Memory(Recaller):
                 heap.unload()
                 heap.rehearse((names + more).split())
                 heap.load("opening").open_model(self, path, wiring, listening, True)
-        heap.unload("opening", "model_file", "heap_plan")
-        super().__init__(self.flashed, self.homes)
+            heap.unload("opening", "model_file", "heap_plan")
+            super().__init__(self.flashed, self.homes)
         if self.in_use or self.flashed.version == 1:
             heap.load("opening").resume(self)
         heap.unload("opening", "learning", "reach")

@@ -27,10 +27,9 @@ def open_model(memory: "Memory", path: str, wiring: str, listening: bool, rehear
     try:
         with open(path, "rb") as file:
             reader = heap.load("common.model_file").Reader(file)
-            plan, model = _plan(memory, path, reader, wiring, listening), reader.model
+            plan = _plan(memory, path, reader, wiring, listening)
             if not (plan.roomy or rehearsed):
-                hebb = model.traits.hebbian and not model.auto  # the engine for what it may learn
-                return ("network.hebb " if hebb else "network.dense ") + _OCCASIONAL
+                return _OCCASIONAL
             if rehearsed:
                 heap.low_hole = None  # the model's smaller buffers need it more
             memory.flashed = reader.read(plan.capacity, plan.labels, plan.layout)

@@ -25,7 +25,7 @@ more: whether the heap has room for patterns beyond `capacity`.
 roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (60_600, 66_400)
+LOADED = (60_800, 66_700)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
 _SETTLED = (4_300, 9_600)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use

@@ -47,14 +47,13 @@ def describe(model: "ModelData", sheet: "array") -> None:
     sheet[verdict.BAR] = verdict.chance_bar(sum(not flag & _COPY for flag in model.flags) or 1)
 
 
-def prepare(model: "ModelData", state: "State") -> tuple:
-    """The parts for `weigh`."""
+def prepare(model: "ModelData", state: "State", correlate: object) -> tuple:
+    """The parts for `weigh`. `correlate` is that of `greys`, if the model has several levels."""
     sheet = state.sheet
     masks = (
         sheet, state.bits, state.unknown, model.patterns, model.stride, model.units,
         model.units // model.height, model.levels,
     )  # fmt: skip
-    correlate = model.levels > 1 and heap.load("network.greys").correlate
     return (
         sheet, loops.compare, state.comparing, model.units, model.owners, model.spreads, correlate,
         masks, verdict.judge,

@@ -62,6 +62,11 @@ class Recaller:
         if model.count > self._most_ready:
             self._most_ready = 0
         self._radius = self.state.sheet[_LIMIT_GIVEN] = _NONE  # the last that was checked
+        # Taken now and kept, as these would otherwise be imported again among a lesson's code.
+        traits = model.traits
+        self._hebb = traits.hebbian and heap.load("network.hebb").Engine
+        self._dense = (model.auto or not traits.hebbian) and heap.load("network.dense").Engine
+        self._correlate = model.levels > 1 and heap.load("network.greys").correlate
         self._matrix: Any = None
         if model.weights and model.count:
             make = heap.load("network.matrix").Engine
@@ -80,9 +85,10 @@ class Recaller:
         state.use(model)
         engines = [self._matrix] if model.weights and model.count else []
         if model.traits.hebbian or not engines:  # Hebb's overlaps are quicker for a cue of greys
-            name = "network.hebb" if model.traits.hebbian else "network.dense"
-            engines.append(heap.load(name).Engine(model, state))
-        weighing, grid = judge.prepare(model, state), (model.width, model.height, model.levels)
+            make: Any = self._hebb if model.traits.hebbian else self._dense
+            engines.append(make(model, state))
+        weighing = judge.prepare(model, state, self._correlate)
+        grid = model.width, model.height, model.levels
         viewing = (
             state.sheet, (state.cue,) + grid + (zeros("i", 4),), self.reach, state, weighing,
             state.ranking(0), loops.move,
