@@ -83,6 +83,18 @@ def save_matrix(path, side, seed):
     picohop.train(patterns, "storkey").save(path)
 
 
+def test_a_refusal_changes_nothing_and_its_advice_works(crowded):
+    save_matrix("big.hop", 17, seed=0)
+    photos = crowded.board.folder / "photos.bin"
+    photos.write_bytes(photos.read_bytes() + bytes(20 * virtual_disk.BLOCK))
+    before, flash = tree(crowded.board.folder), ("flash", "--no-wiring", "-p", crowded.name)
+    assert "`picohop flash` with no model first" in run_cli(*flash, "big.hop", ok=False).error
+    assert tree(crowded.board.folder) == before
+    run_cli(*flash)
+    run_cli(*flash, "big.hop")
+    assert ask(crowded, "info")["width"] == 17
+
+
 @pytest.fixture
 def small_chip(serve, monkeypatch):
     """`small_chip(files)` is an emulated board with no more room than a Pico W."""
@@ -100,8 +112,8 @@ def small_chip(serve, monkeypatch):
 @pytest.mark.chip
 @pytest.mark.parametrize(
     ("architecture", "old_side", "side", "wiring"),
-    [("armv6m", 20, 20, None), ("armv6m", 18, 18, "cursor.toml"), (None, 18, 20, None)],
-    ids=["the largest matrices", "wired", "over an export"],
+    [("armv6m", 19, 19, None), ("armv6m", 18, 18, "cursor.toml"), (None, 17, 19, None)],
+    ids=["compiled", "wired", "over an export"],
 )
 def test_firmware_and_a_large_model_change_at_once(
     small_chip, architecture, old_side, side, wiring

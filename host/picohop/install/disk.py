@@ -18,7 +18,7 @@ _BLOCK_OVERHEAD = 16  # littlefs links a file's blocks together inside them
 _BLOCKS_A_FOLDER = 2
 _LARGEST_INLINE = 512  # such a file is kept in its folder's blocks, which are a quarter full
 _SPARE_BLOCKS = 6  # for the staging folder: renames need blocks too, forwards and back
-_NAMES_A_BLOCK = 12  # and that folder grows with each file in it
+_NAMES_A_BLOCK = 10  # and that folder grows with each file in it
 
 
 def fitting_plan(
@@ -32,15 +32,17 @@ def fitting_plan(
     free = platform.blocks + _BLOCKS_A_FOLDER * len(board.folders)  # statvfs counts those twice
     plan = installation(board, files, unwanted)
     needed = _blocks_needed(platform, board, plan)
-    if needed > free and PACKAGE in board.folders:
+    upgrade = PACKAGE in board.folders and any(map(in_package, plan.copies))
+    if needed > free and upgrade:
         packed = pack(filter(in_package, board.folders), read_firmware())
         plan = installation(board, files, unwanted, packed)
         needed = min(needed, _blocks_needed(platform, board, plan))
     if needed <= free:
         return plan
     advice = "delete some files there"
-    if MODEL in plan.copies and PACKAGE in board.folders:
-        advice += ", or flash a small model first, and then this one"
+    if MODEL in plan.copies and MODEL in board.sizes:
+        first = "run `picohop flash` with no model" if upgrade else "flash a small model"
+        advice += f", or {first} first, and then flash this one"
     raise PicohopError(
         f"flashing needs {needed * platform.block:,} bytes of the board's disk, and "
         f"{free * platform.block:,} are free: {advice}"
@@ -64,8 +66,9 @@ def _blocks_needed(platform: Platform, board: Survey, plan: Plan) -> int:
     if not plan.steps:
         return 0
     new = blocks(map(len, [*plan.staged, plan.orders()]), plan.folders)
+    new += len(plan.staged) // _NAMES_A_BLOCK
     if plan.packed:
         old = (size for path, size in board.sizes.items() if in_package(path))
         freed = blocks(old, [*filter(in_package, board.folders)])
         new = blocks([len(plan.packed)]) + max(0, new - freed)
-    return new + _SPARE_BLOCKS + len(plan.staged) // _NAMES_A_BLOCK
+    return new + _SPARE_BLOCKS
