@@ -19,6 +19,7 @@ from picohop_board.common.limits import MAX_PATTERNS
 _FINER_LEVELS = (3, 7)
 _MOST_FINER_UNITS = 1024  # a larger picture shows its greys' shapes well enough in on and off
 _FEWEST_EACH = 4  # room for lessons is given up before a label gets fewer patterns than this
+_QUICK_UNITS = 480_000  # in all, unless a larger board is named: a Pico scans them in 2.5 ms
 _TRIAL, _REHEARSAL = 0.1, 0.3  # shares of a full training
 _HANDICAP = 1.15  # a rehearsal may lose this many times what its rival does
 _SPARE = 1 / 15  # a set that holds out less than this need not be learnt again whole
@@ -108,8 +109,14 @@ class Learner:
         patterns = np.zeros((0, self._empty.width * self._empty.height * coding.levels), np.int8)
         empty = replace(self._empty, coding=coding, patterns=patterns)
         most = room.most_patterns(empty, self._names, board, room.LESSONS)
-        full = room.most_patterns(empty, self._names, board)
-        return min(most, full) if most >= _FEWEST_EACH * len(self._names) else full
+        full, fewest = (
+            room.most_patterns(empty, self._names, board),
+            _FEWEST_EACH * len(self._names),
+        )
+        if most < fewest:
+            return full
+        quick = max(fewest, _QUICK_UNITS // empty.units) if board == room.boards()[0] else full
+        return min(most, full, quick)
 
     def _fit(self, rows: Array, recipe: Recipe, effort: float = 1) -> _Fit:
         start, work = self._done, effort * float(rows.mean())
