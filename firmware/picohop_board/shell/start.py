@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SHORTEST_LINE = 1184  # a piece of an upload
-_QUICK = 7_000  # bytes for that module
+_QUICK = 10_000  # bytes: for that module, and some to spare
 _QUICK_GRID = 1050  # bytes: with the longest labels, its reply then fills the console's buffer
 _OCCASIONAL = "shell.cue_text shell.cue_numbers shell.commands." + " shell.commands.".join(
     ("info", "settings", "learn", "inspect", "trace", "upload", "anneal")

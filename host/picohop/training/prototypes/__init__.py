@@ -19,7 +19,7 @@ from picohop_board.common.limits import MAX_PATTERNS
 _FINER_LEVELS = (3, 7)
 _MOST_FINER_UNITS = 1024  # a larger picture shows its greys' shapes well enough in on and off
 _FEWEST_EACH = 4  # room for lessons is given up before a label gets fewer patterns than this
-_QUICK_UNITS = 480_000  # in all, unless a larger board is named: a Pico scans them in 2.5 ms
+_QUICK_UNITS = 450_000  # in all, unless a larger board is named: a Pico scans them in 2.3 ms
 _TRIAL, _REHEARSAL = 0.1, 0.3  # shares of a full training
 _HANDICAP = 1.15  # a rehearsal may lose this many times what its rival does
 _SPARE = 1 / 15  # a set that holds out less than this need not be learnt again whole
