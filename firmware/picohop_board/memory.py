@@ -22,8 +22,8 @@ class Memory(Recaller):
     The code for learning is imported on first use, as a large model leaves little heap.
     """
 
-    def __init__(self, path: str, wiring: str, listening: bool = False, more: str = "") -> None:
-        """`listening` leaves heap for `serve`'s listener, and `more` names its occasional code."""
+    def __init__(self, path: str, wiring: str, listening: bool = False, commands: str = "") -> None:
+        """`listening` leaves heap for `serve`'s listener, and `commands` names its modules."""
         self._filler: object = None
         self.path = ""  # of the lessons
         self.in_use = False  # whether that file holds lessons for this model
@@ -39,14 +39,14 @@ class Memory(Recaller):
         with heap.Packed():
             if names := heap.load("opening").open_model(self, path, wiring, listening, False):
                 heap.unload()
-                heap.rehearse((names + more).split())
+                heap.rehearse((names + commands).split())
                 heap.load("opening").open_model(self, path, wiring, listening, True)
             heap.unload("opening", "model_file", "heap_plan")
             super().__init__(self.flashed, self.homes)
         if self.in_use or self.flashed.version == 1:
             heap.load("opening").resume(self)
         heap.unload("opening", "learning", "reach")
-        if not more:  # or else the caller has more to set up, and will tidy
+        if not commands:  # or else `serve` has more to set up, and will tidy
             self.tidy()
 
     @classmethod

@@ -7,7 +7,8 @@ import pytest
 from picohop.install import bundle
 from picohop.model import heap_budget
 from picohop_board.common import heap_plan
-from support.full_boards import free_heap, largest, random_model, running
+from picohop_board.common.model_data import WHOLE
+from support.full_boards import free_heap, largest, planned, random_model, running
 from support.mix import Mix
 from support.tiers import run_script
 
@@ -20,7 +21,7 @@ HEAVIEST = {  # Unix has no pins
 }
 
 # Today's figures, with 1 KB or so to spare. If they must move, so must `heap_plan.LOADED`.
-UNIX_FREE = 188_000  # when the board makes its plan. It steps by 8 KB as the table of names grows
+UNIX_FREE = 185_000  # when the board makes its plan. It steps by 8 KB as the table of names grows
 RESIDENT_CODE = 34_400  # bytes of .mpy files for the Pico: Unix keeps machine code off its heap
 
 
@@ -34,6 +35,21 @@ def test_the_largest_model_survives_the_mix(tier, engine, wired):
         mix = Mix(board, model)
         assert mix.info["input"] == wired
         mix.run(REQUESTS)
+
+
+@pytest.mark.parametrize("engine", ["matrix", "hebb", "dense"])
+def test_so_does_the_largest_that_the_plan_treats_as_small(tier, engine):
+    """That is one with a whole matrix, or else with heap enough to skip the rehearsal."""
+    free = free_heap(tier) - 200
+    if engine == "dense":
+        cases = [((32, 32), count) for count in range(1, 2000)]
+    else:
+        cases = [((16, width), 8) for width in range(4, 32)]
+    plans = [planned(free, tier, engine, *case) for case in cases]
+    small = [plan.roomy if engine == "dense" else plan.layout == WHOLE for plan in plans]
+    model = random_model(engine, *cases[small.index(False) - 1])
+    with running(tier, model) as board:
+        Mix(board, model).run(REQUESTS)
 
 
 @pytest.mark.parametrize("engine", ["matrix", "dense"])

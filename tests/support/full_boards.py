@@ -84,15 +84,20 @@ def random_model(engine, shape, count, labels=LABELS, **more):
     return Model(shape, "sweep", patterns, names, network)
 
 
-def needed(tier, engine, shape, count, parts=(), source=False):
+def needed(*case, **setting):
+    return planned(0, *case, **setting).needed
+
+
+def planned(free, tier, engine, shape, count, parts=(), source=False):
     """What the plan says of a `random_model`, on this tier."""
     sizes = ModelData("sweep" if engine == "matrix" else engine, shape[1], shape[0])
     sizes.count = count
     checked = parts and wiring_of(parts, random_model("dense", (1, 1), 1))
     wired = heap_plan.wiring_cost(checked, sizes, source) if parts else 0
     scale, labels = 2 if tier == "unix" else 1, min(count, LABELS)
-    setting = engine == "matrix", labels, 3 * labels - 1, 0, wired, source, scale
-    return heap_plan.plan(0, sizes, *setting).needed
+    matrix = engine == "matrix" or (engine == "hebb" and count < 100 and sizes.units < 512)
+    setting = matrix, labels, 3 * labels - 1, 0, wired, source, scale
+    return heap_plan.plan(free, sizes, *setting)
 
 
 def largest(tier, engine, parts=(), source=False, shape=(32, 32)):

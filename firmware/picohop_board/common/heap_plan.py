@@ -29,7 +29,7 @@ LOADED = (60_800, 66_700)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
 _SETTLED = (4_300, 9_600)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use
-_SECOND_ENGINE = 4_000  # for what a model with a matrix learns
+_SECOND_ENGINE = 4_000  # beside a matrix: for what it learns, and under Hebb for greys too
 _FOLDED_LOOP = 3_200
 _READY_STATES = 2_048  # see Recaller
 
@@ -80,6 +80,7 @@ def plan(
         needed += scale * _READY_STATES
 
     half, tables, home = units * (units + 1) // 2, 24 * units + _SECOND_ENGINE, 4 * units + 4
+    tables += _SECOND_ENGINE * model.traits.hebbian
     layout, whole, homes = SKIPPED, units * units + tables, 0
     needed += 6 * units * matrix  # its thresholds and order
     if model.traits.matrix:

@@ -98,6 +98,7 @@ class Recaller:
             state.sheet, model.owners, model.names, [pattern(model, row) for row in ready],
             _EXPLANATIONS, state,
         )  # fmt: skip
+        # The bytes in a cue that can be taken as it stands, and so may be tried in other views.
         size = (model.units + 7) // 8 if model.count and not model.upright else None
         self._steps = (
             size, type, len, bytes, loops.unpack, state.taking, loops.rank,
@@ -131,7 +132,7 @@ class Recaller:
             count, sheet, for_greys = self._otherwise
             if not count:
                 return self._empty(cue, make)
-            if sheet[_SOFT] > 6 * count:
+            if sheet[_SOFT] > 6 * count:  # past this, the difference list is the slower
                 running = for_greys
         rank(ranks, 0, 4, _NONE)  # views.PLAIN
         if weigh(weighing) and size and not clamp:
