@@ -78,6 +78,13 @@ def test_after_a_power_cut_the_next_command_unpacks_it(crowded, monkeypatch):
     assert tree(crowded.board.folder) == before
 
 
+def test_with_no_room_even_for_the_packed_firmware(crowded):
+    (crowded.board.folder / "more.bin").write_bytes(bytes(50 * virtual_disk.BLOCK))
+    before = tree(crowded.board.folder)
+    assert "`picohop remove`" in run_cli("flash", "-p", crowded.name, ok=False).error
+    assert tree(crowded.board.folder) == before
+
+
 def save_matrix(path, side, seed):
     patterns = np.random.default_rng(seed).random((5, side, side)) < 0.5
     picohop.train(patterns, "storkey").save(path)

@@ -43,6 +43,8 @@ def fitting_plan(
     if MODEL in plan.copies and MODEL in board.sizes:
         first = "run `picohop flash` with no model" if upgrade else "flash a small model"
         advice += f", or {first} first, and then flash this one"
+    elif upgrade:
+        advice += ", or run `picohop remove` and then flash your model again"
     raise PicohopError(
         f"flashing needs {needed * platform.block:,} bytes of the board's disk, and "
         f"{free * platform.block:,} are free: {advice}"
