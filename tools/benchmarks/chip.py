@@ -88,6 +88,9 @@ def _recall(seed: int) -> Iterator[Row]:
     yield _versus_c("N = 256, P = 20, 10% noise, Hebb", model, cues, "textbook")
     yield _versus_c("The same, `sweep`", sweep, cues, "general")
     yield _versus_c("Hebb, viper forms only", model, cues, "textbook", viper=True)
+    with Bench(sweep, cues) as bench:
+        first, theirs = (bench.seconds_for(c) for c in ("afresh(40)", "in_c('general', 40)"))
+        yield against("`sweep`, each just after a collection", first, "textbook C", theirs)
     with Bench(model, cues) as bench:
         first, theirs = (bench.seconds_for(c) for c in ("afresh(40)", "in_c('textbook', 40)"))
         yield against("Hebb, each just after a collection", first, "textbook C", theirs)

@@ -24,6 +24,8 @@ def moves(model: Model) -> str:
         return f"A cue may be up to {model.reach} pixel{'s' * (model.reach > 1)} off its place."
     if model.shift is not None:
         why = "the model's shift is 0"
+        if model.rule == "prototypes":
+            why = "--shift 0 was given, or moves did not help the held-out examples"
     elif not model.auto:
         why = "the rule was named, and --shift was not given"
     elif views.reach(verdict.NONE, model.width, model.height):
