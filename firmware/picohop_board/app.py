@@ -43,6 +43,7 @@ def _loop(session: "Session") -> None:
                 session.fail()
             length = read(live.step() if live else -1)
             if length and not (quick and quick(parts, length)):
+                heap.use_up_holes()
                 handle(length)
         except MemoryError:  # no room even for a reply, so free the upload's memory
             session.upload, session.scratch, unfinished = b"", None, length > 0

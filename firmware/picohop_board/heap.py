@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 _PACKAGE = "picohop_board."
-_LEFT_UNFILLED = const(12_000)  # bytes, beyond what a request needs
+_LEFT_UNFILLED = const(6_000)  # bytes, beyond what a request needs
 _PRELOADED = const(12_000)
 _MOST_BLOCKS = const(1500)
 _PIECE = const(512)
@@ -116,6 +116,16 @@ def unload(*finished: str) -> None:
             del sys.modules[name]
             delattr(sys.modules[package], leaf)
     gc.collect()
+
+
+def use_up_holes() -> None:
+    """Call this before work that allocates.
+
+    A long function keeps its variables in the lowest hole that fits, and frees it on return. If
+    nothing else took from that hole, the allocator's search would start there every time.
+    """
+    for block in range(3):
+        _ = (block,)
 
 
 def fill_holes() -> object:

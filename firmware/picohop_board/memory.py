@@ -88,8 +88,9 @@ class Memory(Recaller):
 
     def _change(self, how: str, *arguments: object) -> bool:
         self._filler, before = None, self.model
+        roomy = heap.has_room(heap.LOW_HOLE)
         try:
-            if not heap.has_room():
+            if not roomy:
                 heap.unload()
                 if gc.mem_free() < heap.working // 3:  # the user's own program has taken it
                     raise MemoryError
@@ -98,13 +99,15 @@ class Memory(Recaller):
             raise ValueError("the board is out of memory, so nothing was changed")
         finally:
             if self.model is not before:
-                self._repack()
+                self._repack(roomy)
             self.tidy()
 
-    def _repack(self) -> None:
-        """Make again what a change has left, which lies among its code and would split the heap."""
-        heap.unload("learning")
+    def _repack(self, roomy: bool) -> None:
+        """Finish a change. What it has made lies among its code, and would split a small heap."""
         try:
+            if roomy:
+                return self.use(self.model)
+            heap.unload("learning")
             self.use(self.model)
             heap.unload("reach")
             with heap.Packed():

@@ -46,7 +46,8 @@ def _plan(memory: "Memory", path: str, reader: "Any", wiring: str, listening: bo
     source, scale = __file__.endswith(".py"), 2 if sys.maxsize >> 31 else 1
     heap_plan = heap.load("common.heap_plan")
     gc.collect()
-    free = memory.free = memory.free or gc.mem_free() + heap_plan.LOADED[source] + heap.LOW_HOLE
+    taken = heap_plan.LOADED[source] + heap.LOW_HOLE * bool(heap.low_hole)
+    free = memory.free = memory.free or gc.mem_free() + taken
     sizes = reader.model, reader.matrix, reader.names, reader.text_size
     stem = path[:-4] if path.endswith(".hop") else path
     folder, slash, name = (stem + ".learnt").rpartition("/")

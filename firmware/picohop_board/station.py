@@ -9,7 +9,7 @@ from time import sleep_ms, ticks_add, ticks_diff, ticks_ms, ticks_us
 
 from micropython import const
 
-from . import parts
+from . import heap, parts
 from .network import cues
 from .parts import Event
 from .parts.inputs import ABSENT, CLEAR, DRIFTED, LEARN, MOVED, POINTED, RECALL, WINDOW, Input
@@ -62,6 +62,7 @@ class Station:
         self.fault: str | None = None
         self.us = 0  # how long the last recall took
         self._cue: cues.Cue | None = None
+        self._busy = False  # whether the last step made a cue or a result
         self._any_on = False  # whether any pixel of the cue is on
         self._due: Ticks | None = None  # when the input will have come to rest
         self._told: tuple | None = None  # the outcome and label last reported
@@ -151,6 +152,12 @@ class Station:
 
     def step(self) -> int:
         """Do whatever is due. Return the milliseconds that may pass before the next step."""
+        if self._busy:  # an idle input makes no garbage, so that the collector never stops it
+            self._busy = False
+            heap.use_up_holes()
+        return self._step()
+
+    def _step(self) -> int:
         now, buttons, asked = ticks_ms(), self._buttons, 0
         try:
             if buttons:
@@ -208,7 +215,7 @@ class Station:
     def _make_cue(self, now: "Ticks", moved: bool) -> None:
         """Turn the input's levels into a cue, in the form that the model was trained on."""
         source: Any = self.input
-        model = self._model
+        model, self._busy = self._model, True
         cut = model.levels > 1 or model.span[0] < model.span[1]
         if source.grey:
             self._cue, self._any_on = source.cue(model.levels, cut)
@@ -226,7 +233,7 @@ class Station:
 
     def _recall(self, asked: bool) -> None:
         changed, self._due = self._due is not None, None
-        cue, result = self.cue(), None
+        cue, result, self._busy = self.cue(), None, True
         # A sensor's empty scene may have a label, so it is recalled. An empty keypad is not.
         if asked or (self._when != "button" and (self._any_on or self.input.grey)):
             start = ticks_us()

@@ -25,9 +25,9 @@ more: whether the heap has room for patterns beyond `capacity`.
 roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (60_800, 66_700)
+LOADED = (61_200, 67_000)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
-_SETTLED = (4_300, 9_600)  # an engine, small objects, and the names in code that comes and goes
+_SETTLED = (3_900, 9_300)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use
 _SECOND_ENGINE = 4_000  # beside a matrix: for what it learns, and under Hebb for greys too
 _FOLDED_LOOP = 3_200
@@ -56,7 +56,8 @@ _MORE_LABELS = 16  # than there are patterns to learn, since a long label counts
 _MOST_LEARNT = 400  # from one start to the next, so that uploads and a user's own program have heap
 _MOST_FOR_LEARNING = 64_000
 _LEAST_FOR_LEARNING = 8_000  # kept back from the tables that only make recall quicker
-_FOR_SPEED = 20_000  # so that recall's code can all stay loaded, with the quick way to answer
+_FOR_SPEED = 32_000  # so that all of recall's code can stay loaded, and the holes be filled
+_ROOMY = 10_000  # of that
 _WOBBLE = 1_000  # the free heap differs a little from one start to the next
 
 
@@ -104,7 +105,7 @@ def plan(
     # Next comes code that stays loaded, but a model with no matrix first gets ample room to learn.
     if layout == SKIPPED:
         kept = learnt * slot + min(_MOST_LEARNT * slot // 2, _MOST_FOR_LEARNING)
-    roomy = spare - kept >= scale * _FOR_SPEED // 2
+    roomy = spare - kept >= scale * _ROOMY
     spare -= max(0, min(spare - kept, scale * _FOR_SPEED))
 
     room = min(spare // slot, learnt + min(_MOST_LEARNT, _MOST_FOR_LEARNING // slot))

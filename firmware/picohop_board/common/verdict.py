@@ -254,10 +254,12 @@ def sentence(
 
 def move_words(moved: tuple[int, int]) -> str:
     down, right = moved
+    if not (down or right):
+        return ""
     ways = ["%d %s" % (abs(down), "down" if down > 0 else "up")] if down else []
     if right:
         ways.append("%d %s" % (abs(right), "right" if right > 0 else "left"))
-    return ", moved " + " and ".join(ways) if ways else ""
+    return ", moved " + " and ".join(ways)
 
 
 def closing(why: int, distance: int | None, sure: bool) -> str:

@@ -77,8 +77,12 @@ class Session:
         elif self._listing:
             self._finish(b"]", fields)
         else:
-            self.console.begin(_REPLY_MS, True)
-            self._finish(b'{"tag": %d' % self.tag, fields)
+            head, ready = b'{"tag": %d' % self.tag, fields.get(READY)
+            if len(fields) == 1 and type(ready) is tuple and (lent := self.console.lend()):
+                lent[1](b"".join((head,) + ready + (b"}\r\n",)))
+            else:
+                self.console.begin(_REPLY_MS, True)
+                self._finish(head, fields)
 
     def fail(self) -> None:
         """End a reply that ran out of heap part of the way through."""

@@ -22,11 +22,13 @@ if TYPE_CHECKING:
 _COMMAND = b" recall 0x"
 _COMMAND_SIZE = const(10)
 _TAG_DIGITS = const(18)
-_MEMBERS = MEMBERS.encode()
+# `_values` starts with the three that a sentence takes, and ends with `why` and `state`.
+_PLACES = (3, 4, 1, 0, 2, 5, 6, 7, 8, 9, 10, 11, 12)
+_MEMBERS = (MEMBERS % tuple(["{%d}" % place for place in _PLACES] + ['"'])).encode()
 _int, _len, _str, _type = int, len, str, type  # a module's own names are found ten times sooner
 _WORDS = {None: "null", True: "true", False: "false"}
 
-_values: list = [None] * 15  # for the places in MEMBERS, then the result's `why` and `state`
+_values: list = [None] * 15
 
 
 def prepare(session: "Session") -> tuple:
@@ -48,7 +50,7 @@ def answer(parts: object, length: int) -> bool:
     try:
         moved = memory.recall(cue, None, None, False, None, None, _keep)
         values[12] = ticks_diff(ticks_us(), start)
-        move = "" if moved is verdict.UNMOVED else verdict.move_words(moved)
+        move = verdict.move_words(moved)
         if show:
             show(bytes(cue), _result(moved))
     except (ValueError, MemoryError):  # the usual way will say what is wrong
@@ -59,11 +61,10 @@ def answer(parts: object, length: int) -> bool:
         ptr8(out)[at] = ptr8(line)[digit]
         at += 1
     at = int(_fill(at, out, _MEMBERS, True))
-    ptr8(out)[at] = 34  # the quotes around the reason
-    at = int(_fill(at + 1, out, verdict.OPENINGS[values[13]], False))
+    at = int(_fill(at, out, verdict.OPENINGS[values[13]], False))
     at = int(_put_text(at, out, move, False))
     at = int(_fill(at, out, verdict.closing(values[13], values[2], values[5]), False))
-    ptr8(out)[at] = 34
+    ptr8(out)[at] = 34  # the quote that ends the reason
     at = int(draw(_fill(at + 1, out, GRID, False), 0, out, values[14], False, units, width, width))
     write(out, _fill(at, out, b'"]}\r\n', False))
     return True

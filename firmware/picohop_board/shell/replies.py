@@ -2,6 +2,8 @@
 
 from json import dumps
 
+from micropython import const
+
 from ..common import verdict
 from . import drawing
 from .protocol import READY
@@ -13,11 +15,12 @@ if TYPE_CHECKING:
     from ..network.recall import Result
     from .protocol import Lines, Reply
 
+_SHORT = const(900)  # bytes of a grid that is quicker made in one piece
+
 # Written out because json.dumps, and a string for each row, would take longer than the recall.
 MEMBERS = (
-    ', "outcome":{3},"label":{4},"nearest":{1},"settled":{0},"distance":{2},'
-    '"sure":{5},"explanation":{6},"moved":[{7},{8}],'
-    '"flips":{9},"sweeps":{10},"energy":{11},"us":{12},"reason":'
+    ', "outcome":%s,"label":%s,"nearest":%s,"settled":%s,"distance":%s,"sure":%s,"explanation":%s,'
+    '"moved":[%s,%s],"flips":%s,"sweeps":%s,"energy":%s,"us":%s,"reason":%s'
 )
 GRID = b',"grid":["'
 
@@ -27,14 +30,19 @@ def describe(cue: "Cue", result: "Result", us: int, model: "ModelData") -> "Repl
     (outcome, label, nearest, settled, distance, flips, sweeps, energy, why, state,
      sure, explanation, moved) = result  # fmt: skip
     reason, named = verdict.sentence(why, settled, nearest, distance, sure, moved), dumps(nearest)
-    members = MEMBERS.format(
-        named if label else dumps(settled), named, distance if nearest else "null",
-        '"%s"' % outcome, named if label else "null", "true" if sure else "false",
-        '"%s"' % explanation if label else "null", moved[0], moved[1], flips, sweeps, energy, us,
-    )  # fmt: skip
     # The sentences need no escaping but for the labels in them, and most labels need none.
-    members += '"%s"' % reason if label and "\\" not in named else dumps(reason)
-    ready = drawing.quoted(state, model, members.encode() + GRID, b'"]')
+    safe = '"%s"' % reason if label and "\\" not in named else dumps(reason)
+    members = MEMBERS % (
+        '"%s"' % outcome, named if label else "null", named, named if label else dumps(settled),
+        distance if nearest else "null", "true" if sure else "false",
+        '"%s"' % explanation if label else "null", moved[0], moved[1],
+        flips, sweeps, energy, us, safe,
+    )  # fmt: skip
+    head, units, height = members.encode() + GRID, model.units, model.height
+    if units + 3 * height < _SHORT:
+        ready: object = (head, drawing.marks(state, 0, units, units // height), b'"]')
+    else:
+        ready = drawing.quoted(state, model, head, b'"]')
     return {READY: ready}, _lines(cue, result, reason, us, model)
 
 

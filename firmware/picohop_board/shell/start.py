@@ -40,15 +40,13 @@ def start(model: str, wiring: str, listener: "Any" = None) -> Session:
         problem = "nothing is wired, so the listener hears nothing: flash with --wiring FILE"
     if problem:
         _raise_active_low_pins(wiring)
-    if session.memory:
-        if session.memory.units + 3 * session.memory.height <= _QUICK_GRID and heap.has_room(
-            _QUICK
-        ):
+    if memory := session.memory:
+        if memory.units + 3 * memory.height <= _QUICK_GRID and heap.has_room(_QUICK):
             with heap.Packed():
                 from . import quick
 
                 session.quick = quick.answer, quick.prepare(session)
-        session.memory.tidy()
+        memory.tidy()
     session.problem = problem
     lines = ["This is picohop %s. Type help." % __version__]
     session.report("started", {}, lines + ["Note: " + problem] if problem else lines)

@@ -26,7 +26,9 @@ def upload(session: "Session", words: "Words") -> "Reply":
             session.upload[start + at // 2 : start + at // 2 + len(data)] = data
         return {}, ["Done."]
     size = None if first == "model" else number(first, "the size", 1 << 20)
-    session.scratch = None
+    if session.scratch:
+        session.scratch = None
+        heap.unload()  # `orders` may still hold its engine
     try:
         if size is None:
             _read_model(session)
