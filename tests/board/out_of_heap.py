@@ -10,8 +10,9 @@ from picohop_board.memory import Memory
 memory = Memory.load()
 new = bytes(range(256))
 ballast = []
+memory._filler = None  # which learning would free
 heap.unload()
-while gc.mem_free() > (9_000 if sys.maxsize >> 31 else 5_000):
+while gc.mem_free() > (12_000 if sys.maxsize >> 31 else 6_000):
     ballast.append(bytearray(min(gc.mem_free() // 50, 1000)))
 try:
     memory.learn("new", new)
