@@ -348,9 +348,19 @@ def sweep_in_fours(r0, r1, r2, r3):  # as `sweep`
     add(r5, r5, r6)  # r5: the sum of whole words
     data(2, 0x9F03)  # ldr r7, [sp, 12]
     mov(r0, lr)
-    data(2, 0x4540)  # cmp r0, r8
+    mov(r1, r8)
+    sub(r1, r1, r0)
     beq(SUMMED)
-    label(TERMS)
+    lsr(r1, r1, 4)
+    bcs(ODD)
+    label(TERMS)  # two entries at a time
+    data(2, 0xC80A, 0x5851)  # ldm r0!, {r1, r3}; ldr r1, [r2, r1]
+    eor(r1, r3)
+    add(r5, r5, r1)
+    lsr(r1, r1, 8)
+    and_(r1, r7)
+    add(r6, r6, r1)
+    label(ODD)
     data(2, 0xC80A, 0x5851)  # ldm r0!, {r1, r3}; ldr r1, [r2, r1]
     eor(r1, r3)
     add(r5, r5, r1)

@@ -28,29 +28,23 @@ def search(
     price, weight, best = int(views.MOVE[0]), int(views.MOVE[1]), verdict.UNMOVED
     for downwards in range(-1, 2, 2):
         down = downwards + 1 >> 1
+        this_way = other_way = furthest  # a row further out can go no further sideways
         while down * downwards <= furthest:
             for rightwards in range(-1, 2, 2):
                 right = rightwards + 1 >> 1
-                while right * rightwards <= furthest:
+                while right * rightwards <= this_way:
                     lost = sheet[_INK] - int(move(bits, down, right))
+                    least, bar = price + weight * lost, sheet[_BEST] >> 10
                     # A rival that costs over four times the best changes no verdict.
-                    least = price + weight * lost
-                    if (
-                        lost > most_lost
-                        or least > sheet[_RIVAL] >> 12
-                        or least > sheet[_BEST] >> 10
-                    ):
-                        if not right:
-                            down = downwards * furthest  # every move further this way loses more
-                        break
-                    if down or right:
+                    if lost > most_lost or least > sheet[_RIVAL] >> 12 or least > bar:
+                        this_way = right * rightwards - 1
+                    elif down or right:
                         if gaps:
                             move(gaps, down, right)
                         if rank(ranks, least, weight, near - lost):
                             best = down, right
                     right += rightwards
-                if not right:
-                    break
+                this_way, other_way = other_way, this_way
             down += downwards
     return best
 
@@ -58,12 +52,14 @@ def search(
 @micropython.viper
 def look(grid: object, down: int, right: int, target_: object):
     """Fill some levels with the cue's, moved. What comes onto the grid is off."""
-    source_, width, height, depth, _ = grid
-    target, source, across = ptr8(target_), ptr8(source_), int(width) * int(depth)
+    source_, width, height_, depth, _ = grid
+    target, words, source = ptr8(target_), ptr32(target_), ptr8(source_)
+    height, across = int(height_), int(width) * int(depth)
+    for word in range(height * across + 3 >> 2):
+        words[word] = 0
     right *= int(depth)
-    unit, offset = 0, down * across + right
-    for y in range(down, down + int(height)):
-        inside = y >= 0 and y < int(height)
-        for x in range(right, right + across):
-            target[unit] = source[unit + offset] if inside and x >= 0 and x < across else 0
-            unit += 1
+    first, last = (0 - right if right < 0 else 0), (across - right if right > 0 else across)
+    offset = down * across + right
+    for y in range(0 - down if down < 0 else 0, height - down if down > 0 else height):
+        for unit in range(y * across + first, y * across + last):
+            target[unit] = source[unit + offset]

@@ -61,7 +61,6 @@ class Recaller:
         self._most_ready = 2048 // (model.stride + 44)
         if model.count > self._most_ready:
             self._most_ready = 0
-        self._radius = self.state.sheet[_LIMIT_GIVEN] = _NONE  # the last that was checked
         # Taken now and kept, as these would otherwise be imported again among a lesson's code.
         traits = model.traits
         self._hebb = traits.hebbian and heap.load("network.hebb").Engine
@@ -96,12 +95,13 @@ class Recaller:
         ready = range(model.count if model.count <= self._most_ready else 0)
         concluding = (
             state.sheet, model.owners, model.names, [pattern(model, row) for row in ready],
-            _EXPLANATIONS, state,
+            _EXPLANATIONS, state, Result, _UNMOVED,
         )  # fmt: skip
         # The bytes in a cue that can be taken as it stands, and so may be tried in other views.
         size = (model.units + 7) // 8 if model.count and not model.upright else None
-        self._steps = (
-            size, type, len, bytes, loops.unpack, state.taking, loops.rank,
+        state.sheet[_LIMIT_GIVEN] = _NONE  # the steps start with the radius that was last checked
+        self._steps: tuple = (
+            _NONE, size, type, len, bytes, loops.unpack, state.taking, loops.rank,
             state.ranking(engines[0].slack), judge.weigh, weighing, heap.load, viewing,
             settle.settle, settle.prepare(model, engines[0]), _conclude, concluding, _UNMOVED,
         )  # fmt: skip
@@ -120,9 +120,9 @@ class Recaller:
 
         `make` is given the fields of the result, and what it makes of them is returned.
         """
-        (size, type_of, length, packed, unpack, taking, rank, ranks, weigh, weighing, load, viewing,
-         run, running, conclude, concluding, moved) = self._steps  # fmt: skip
-        if self.radius is not self._radius:
+        (radius, size, type_of, length, packed, unpack, taking, rank, ranks, weigh, weighing, load,
+         viewing, run, running, conclude, concluding, moved) = self._steps  # fmt: skip
+        if self.radius is not radius:
             self._check_radius()
         kind = type_of(cue)
         if (kind is packed or kind is bytearray) and length(cue) == size:
@@ -149,7 +149,8 @@ class Recaller:
         radius = self.radius
         if radius is not None and not (type(radius) is int and 0 <= radius <= _NONE):
             raise ValueError("the radius is a whole number of pixels, or None")
-        self._radius, self.state.sheet[_LIMIT_GIVEN] = radius, _NONE if radius is None else radius
+        self._steps = (radius,) + self._steps[1:]
+        self.state.sheet[_LIMIT_GIVEN] = _NONE if radius is None else radius
 
     def as_seen(self, bits: bytes) -> bytes:
         """A picture as it is compared with the patterns."""
@@ -201,13 +202,13 @@ def _refuse(units: int) -> None:
 @micropython.viper
 def _conclude(parts: object, energy: object, moved: object, make: object) -> object:
     """The result. It has a label only if the network settled on the one that explains the cue."""
-    sheet_, owners_, names, ready, explanations, state = parts
+    sheet_, owners_, names, ready, explanations, state, usual, unmoved = parts
     sheet, owners = ptr32(sheet_), ptr16(owners_)
     home, why = sheet[_HOME], sheet[_WHY] & _SURE - 1
     if sheet[_ENDING] or why >= _BLANK or owners[home] != owners[sheet[_BEST] & 0xFFF]:
         return _withheld(state, energy, make)
-    label, way = names[owners[home]], (2 if sheet[_APART] else 0) + (0 if moved is _UNMOVED else 1)
-    if make is Result:
+    label, way = names[owners[home]], (2 if sheet[_APART] else 0) + (0 if moved is unmoved else 1)
+    if make is usual:
         _ = (label,)  # taking a single block keeps later allocations quick: see heap.py
     return make(
         "recalled", label, label, label, sheet[_APART], sheet[_FLIPS], sheet[_SWEEPS], energy, why,

@@ -44,32 +44,33 @@ def search(parts: object) -> object:
     sheet_, grid, reach, state, weighing, ranks, move, keep_bits, keep_gaps, bits, gaps = parts
     sheet = ptr32(sheet_)
     known, ink, rival = sheet[_KNOWN], sheet[_INK], sheet[_RIVAL]
-    near = known // int(_NEAR)
-    sides = 0  # a bit for each side whose band could hide enough
-    if sheet[_LIMIT_GIVEN] == _NONE:
-        least = sheet[_DISTANCE] - near
-        if least <= 2 * sheet[_DISTANCE] // 3:  # a band's weight is three times the plain one
-            least = 2 * sheet[_DISTANCE] // 3 + 1
-        sides = int(load("network.bands").flat_sides(grid, least))
-    if not (sides or reach):
-        return _UNMOVED
-
-    move(keep_bits, 0, 0)
-    partial = move(keep_gaps, 0, 0)
-    moved, band, units = _UNMOVED, -1, int(state.units)
+    near, moved, band = known // int(_NEAR), _UNMOVED, -1
     if reach:
-        most = ink // int(_KEPT)
+        move(keep_bits, 0, 0)
+        partial, most = move(keep_gaps, 0, 0), ink // int(_KEPT)
         most = most if most < near else near
-        moved = load("network.moves").search(
-            sheet_, ranks, bits, partial and gaps, reach, most, near
-        )
+        partial = partial and gaps
+        moved = load("network.moves").search(sheet_, ranks, bits, partial, reach, most, near)
+
+    # A band weighs three times what the plain cue does, and is of no use past four times the best.
+    left = (sheet[_DISTANCE] - 1) // 3  # so at most this many differences may stay in view
+    left = left if left < near else near
+    left = left if left < (sheet[_BEST] >> 12) // 3 else (sheet[_BEST] >> 12) // 3
+    bands, sides = load("network.bands"), 0
+    if sheet[_LIMIT_GIVEN] == _NONE:
+        sides = int(bands.flat_sides(grid, sheet[_DISTANCE] - left))
+    if not reach:
+        if not sides:
+            return _UNMOVED
+        move(keep_bits, 0, 0)
+        move(keep_gaps, 0, 0)
     for side in range(4):
         if sides >> side & 1:
             move(bits, 0, 0)
             move(gaps, 0, 0)
-            hidden = int(load("network.bands").hide(grid, side, state.unknown))
+            hidden = int(bands.hide(grid, side, state.unknown))
             on, seen = ink - (hidden & 0x7FFF), known - (hidden >> 15)
-            if on and on < seen and int(_KEPT) * seen >= units:  # noqa: SIM102
+            if on and on < seen and int(_KEPT) * seen >= int(state.units):  # noqa: SIM102
                 if loops.rank(ranks, views.BAND[0], views.BAND[1], near):
                     moved, band = _UNMOVED, side
     move(bits, 0, 0)
@@ -105,7 +106,7 @@ def _judge_again(state: object, grid: object, weighing: object, moved: object, b
     weigh(weighing)
     # Under a rule that the user named, a band changes the verdict but not the cue.
     if sheet[_WHY] % _SURE < _BLANK and (moves or state.model.auto):
-        loops.pack(state.taking, state.levels, 100, 100)
+        _copy(state.cue, state.levels)
         if moves:
             apart = sheet[_DISTANCE] + sheet[_LOST]
     else:
@@ -115,3 +116,7 @@ def _judge_again(state: object, grid: object, weighing: object, moved: object, b
     sheet[_BEST], sheet[_RIVAL] = best, rival
     sheet[_NEAREST], sheet[_APART] = nearest, apart
     return moved
+
+
+def _copy(target: bytearray, source: bytearray) -> None:
+    target[:] = source  # viper cannot take such a slice
