@@ -35,7 +35,7 @@ class Memory(Recaller):
         self.flashed: ModelData  # the model as its file has it
         self.capacity = self.label_room = 0  # for patterns in all, and for more short labels
         self.more = False  # whether a reset would make room for more
-        self.free = self.line = self.homes = 0  # as in the heap plan
+        self.free = self.line = self.homes = self.roomy = 0  # as in the heap plan
         with heap.Packed():
             if names := heap.load("opening").open_model(self, path, wiring, listening, False):
                 heap.unload()
@@ -43,16 +43,22 @@ class Memory(Recaller):
                 heap.load("opening").open_model(self, path, wiring, listening, True)
             heap.unload("opening", "model_file", "heap_plan")
             super().__init__(self.flashed, self.homes)
-        if self.in_use or self.flashed.version == 1:
-            heap.load("opening").resume(self)
-        heap.unload("opening", "learning", "reach")
-        if not commands:  # or else `serve` has more to set up, and will tidy
-            self.tidy()
+        heap.unload("reach")
 
     @classmethod
     def load(cls, path: str = "model.hop", wiring: str = "wiring.json") -> "Memory":
         """Open a model, and the lessons beside it, leaving heap for the parts in `wiring`."""
-        return cls(path, wiring)
+        memory = cls(path, wiring)
+        memory.resume()
+        memory.tidy()
+        return memory
+
+    def resume(self) -> None:
+        """Apply the lessons. Take any other large buffer first, as this leaves small objects."""
+        if self.in_use or self.flashed.version == 1:
+            heap.load("opening").resume(self)
+            heap.unload("opening")
+            self._repack(False)
 
     @property
     def labels(self) -> list[str]:
@@ -88,7 +94,7 @@ class Memory(Recaller):
 
     def _change(self, how: str, *arguments: object) -> bool:
         self._filler, before = None, self.model
-        roomy = heap.has_room(heap.LOW_HOLE)
+        roomy = self.roomy and heap.has_room()
         try:
             if not roomy:
                 heap.unload()

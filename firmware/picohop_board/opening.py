@@ -37,7 +37,7 @@ def open_model(memory: "Memory", path: str, wiring: str, listening: bool, rehear
         raise ValueError("%s: %s" % (path, error))
     memory.capacity, memory.line, memory.more = plan.capacity, plan.line, plan.more
     memory.label_room, memory.homes = plan.labels - reader.names, plan.homes
-    heap.working = plan.working
+    memory.roomy, heap.working = plan.roomy, plan.working
     return ""
 
 
@@ -109,7 +109,7 @@ def resume(memory: "Memory") -> None:
                 if bits:
                     learning.append(memory, model, label, learning.as_stored(memory, bits))
         memory.learnt, memory.amended = learnt, True
-        memory.use(model)
+        memory.gather(model)
         grown = bytearray(len(model.names))
         for owner in model.owners[first_new:]:
             if not grown[owner]:

@@ -22,9 +22,9 @@ def pictures(model, count):
     return np.where(np.random.default_rng(7).random((count, model.units)) < 0.06, 100, -100)
 
 
-def lessons(model, cues):
+def lessons(model, cues, labels=10):
     """A learnt file, as another model of this shape left it."""
-    learnt = [(f"p{at % 10}", np.packbits(cue > 0).tobytes()) for at, cue in enumerate(cues)]
+    learnt = [(f"p{at % labels}", np.packbits(cue > 0).tobytes()) for at, cue in enumerate(cues)]
     return {"model.learnt": b"".join(learnt_file.pieces((model.width, model.height, 1), 0, learnt))}
 
 
@@ -75,6 +75,19 @@ def test_it_learns_until_its_room_is_used_and_keeps_that_after_a_reset(tier, lab
         assert not said["problem"] and said["learnt"] == learnt > 10
         mix.ask(f"forget {label.format(0)}")
         mix.ask(f"learn last {cue_text(cues[-1])}")
+
+
+@BOARDS
+@pytest.mark.parametrize("shape", [(16, 16), (64, 64)])
+def test_a_board_that_starts_full_of_lessons_goes_on_answering(tier, shape):
+    stored = len(largest(tier, "dense", shape=shape).labels) - 60
+    model = random_model("dense", shape, stored)
+    with running(tier, model) as board:
+        cues = pictures(model, info(board)["room"])
+    with running(tier, model, files=lessons(model, cues, labels=len(cues))) as board:
+        mix = Mix(board, model)
+        assert mix.info["learnt"] == len(cues) >= 50
+        mix.run(30)
 
 
 @pytest.mark.parametrize("tier", ["unix"])

@@ -25,9 +25,9 @@ more: whether the heap has room for patterns beyond `capacity`.
 roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (61_200, 67_000)
+LOADED = (61_400, 67_200)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
-_SETTLED = (3_900, 9_300)  # an engine, small objects, and the names in code that comes and goes
+_SETTLED = (3_700, 9_100)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use
 _SECOND_ENGINE = 4_000  # beside a matrix: for what it learns, and under Hebb for greys too
 _FOLDED_LOOP = 3_200
@@ -57,7 +57,7 @@ _MOST_LEARNT = 400  # from one start to the next, so that uploads and a user's o
 _MOST_FOR_LEARNING = 64_000
 _LEAST_FOR_LEARNING = 8_000  # kept back from the tables that only make recall quicker
 _FOR_SPEED = 32_000  # so that all of recall's code can stay loaded, and the holes be filled
-_ROOMY = 10_000  # of that
+_ROOMY = 20_000  # of that
 _WOBBLE = 1_000  # the free heap differs a little from one start to the next
 
 

@@ -70,6 +70,7 @@ def _open(memory: Memory) -> Session:
     session = Session(Console(memory.line), COMMANDS)
     zeros = memoryview(session.console.line)[: memory.units]
     session.memory, session.levels = memory, array("b", zeros)
+    memory.resume()
     return session
 
 
