@@ -35,7 +35,8 @@ class Memory(Recaller):
         self.flashed: ModelData  # the model as its file has it
         self.capacity = self.label_room = 0  # for patterns in all, and for more short labels
         self.more = False  # whether a reset would make room for more
-        self.free = self.line = self.homes = self.roomy = 0  # as in the heap plan
+        self.free = self.line = self.homes = 0  # these four are as in the heap plan
+        self.roomy = False
         with heap.Packed():
             if names := heap.load("opening").open_model(self, path, wiring, listening, False):
                 heap.unload()

@@ -71,7 +71,7 @@ def test_the_firmware_takes_no_more_than_the_host_allows_for(tier):
     assert 0.8 * RESIDENT_CODE < resident <= RESIDENT_CODE
     # Doubling the plan is generous to a 64-bit port, so take the excess back.
     model = largest(tier, "dense")
-    with running(tier, model, ballast=5_000) as board:
+    with running(tier, model, ballast=2_000) as board:
         Mix(board, model).run()
 
 

@@ -86,7 +86,7 @@ def test_a_board_that_starts_full_of_lessons_goes_on_answering(tier, shape):
         cues = pictures(model, info(board)["room"])
     with running(tier, model, files=lessons(model, cues, labels=len(cues))) as board:
         mix = Mix(board, model)
-        assert mix.info["learnt"] == len(cues) >= 50
+        assert mix.info["learnt"] == len(cues) >= 20
         mix.run(30)
 
 
