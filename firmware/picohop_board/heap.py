@@ -118,6 +118,19 @@ def unload(*finished: str) -> None:
     gc.collect()
 
 
+def move_down(texts: list[str], count: int) -> None:
+    """Put copies of the last few texts in the lowest holes, in place of any that lie higher."""
+    for _ in range(4 if count > 1 else count):  # each pass frees holes for the next
+        gc.collect()
+        reached = 0
+        for at in range(max(0, len(texts) - count), len(texts)):
+            if id(texts[at]) > reached:
+                copy = "%s" % texts[at]
+                if (reached := id(copy)) < id(texts[at]):
+                    texts[at] = copy
+    gc.collect()
+
+
 def use_up_holes() -> None:
     """Call this before work that allocates.
 

@@ -59,7 +59,7 @@ class Memory(Recaller):
         if self.in_use or self.flashed.version == 1:
             heap.load("opening").resume(self)
             heap.unload("opening")
-            self._repack(False)
+            self._repack(False, self.learnt)
 
     @property
     def labels(self) -> list[str]:
@@ -106,20 +106,20 @@ class Memory(Recaller):
             raise ValueError("the board is out of memory, so nothing was changed")
         finally:
             if self.model is not before:
-                self._repack(roomy)
+                self._repack(roomy, 1)
             self.tidy()
 
-    def _repack(self, roomy: bool) -> None:
+    def _repack(self, roomy: bool, new_labels: int) -> None:
         """Finish a change. What it has made lies among its code, and would split a small heap."""
         try:
             if roomy:
-                return self.use(self.model)
+                self.study(self.model)
+                return self.gather(self.model)
             heap.unload("learning")
-            self.use(self.model)
+            self.study(self.model)
             heap.unload("reach")
+            heap.move_down(self.model.names, new_labels)
             with heap.Packed():
-                if self.learnt:
-                    self.model.names[-1] = "%s" % self.model.names[-1]
                 self.gather(self.model.amended() if self.amended else self.flashed)
         except MemoryError:  # the user's own program has taken the heap, but the change stands
             pass

@@ -187,3 +187,11 @@ def test_a_bad_default_is_a_value_error(flash, name, value):
     setattr(memory, name, value)
     with pytest.raises(ValueError, match=name):
         memory.recall(X)
+
+
+def test_a_picture_that_lies_across_two_stored_rows_is_not_held(firmware):
+    data = firmware("common.model_data")
+    model = data.ModelData("dense", 8, 4)
+    model.patterns, model.names, model.owners = bytearray(b"abcdefghcdef"), "XYZ", [0, 1, 2]
+    found = [data.label_of(model, bits) for bits in (b"abcd", b"bcde", b"cdef", b"efgh")]
+    assert found == ["X", None, "Z", "Y"]

@@ -25,9 +25,9 @@ more: whether the heap has room for patterns beyond `capacity`.
 roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (61_400, 67_200)
+LOADED = (61_500, 67_300)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
-_SETTLED = (3_700, 9_100)  # an engine, small objects, and the names in code that comes and goes
+_SETTLED = (3_500, 9_000)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use
 _SECOND_ENGINE = 4_000  # beside a matrix: for what it learns, and under Hebb for greys too
 _FOLDED_LOOP = 3_200

@@ -45,6 +45,7 @@ class ModelData:
         self.owners: Any = array("H")  # for each pattern, its place in `names`
         self.flags: Any = bytearray()
         self.patterns: Any = bytearray()
+        self.buffers: Any = ()  # of which those four are views, after `reserve`
         # These four are empty when the network runs from its patterns alone.
         self.weights = bytearray()
         self.folded = False  # whether `weights` holds each row only as far as the diagonal
@@ -96,8 +97,9 @@ def clear_padding(row: "bytes | bytearray", units: int) -> bool:
 
 def label_of(model: ModelData, bits: bytes) -> "str | None":
     """The label under which `model` holds this picture, if it does."""
-    patterns, size = model.patterns, len(bits)
-    for row, owner in enumerate(model.owners):
-        if patterns[row * model.stride : row * model.stride + size] == bits:
-            return model.names[owner]
-    return None
+    patterns = model.buffers[0] if model.buffers else model.patterns  # a view cannot be searched
+    stride, end = model.stride, len(model.patterns)
+    at = patterns.find(bits, 0, end)
+    while at > 0 and at % stride:  # that match lies across two rows
+        at = patterns.find(bits, at - at % stride + stride, end)
+    return None if at < 0 else model.names[model.owners[at // stride]]

@@ -70,16 +70,16 @@ class Recaller:
         if model.weights and model.count:
             make = heap.load("network.matrix").Engine
             self._matrix = make(model, self.state, model.count if homes is None else homes)
-        self.use(model)
-
-    def use(self, model: "ModelData") -> None:
-        """Recall from these patterns from now on: the first model, or the same with others."""
-        self.reach = heap.load("network.reach").reach(model)
-        judge.describe(model, self.state.sheet)
+        self.study(model)
         self.gather(model)
 
+    def study(self, model: "ModelData") -> None:
+        """Work out what the verdict needs to know of these patterns. `gather` must follow."""
+        self.reach = heap.load("network.reach").reach(model)
+        judge.describe(model, self.state.sheet)
+
     def gather(self, model: "ModelData") -> None:
-        """Make afresh the small objects that recall keeps: above all, the parts of each step."""
+        """Recall from these patterns from now on. This makes the parts of each step afresh."""
         self.model, state = model, self.state
         state.use(model)
         engines = [self._matrix] if model.weights and model.count else []

@@ -14,7 +14,7 @@ FREE_HEAP = {"Pico": 226_000, "Pico W": 198_500, "Pico 2": 480_000}
 The first two are measured on the emulated chip. The last is an estimate. `flash` asks the board.
 """
 _ROOMIEST_PICO = 239_000
-LEAN_SAVING = 8_050
+LEAN_SAVING = 7_850
 """What lean firmware frees. It is only for version 1 files, which were sized for less firmware."""
 
 
