@@ -69,7 +69,7 @@ def test_the_firmware_takes_no_more_than_the_host_allows_for(tier):
     code = bundle.firmware("armv6m")
     resident = sum(len(code.get(name.replace(".", "/") + ".mpy", b"")) for name in names)
     assert 0.8 * RESIDENT_CODE < resident <= RESIDENT_CODE
-    # Doubling the plan is generous to a 64-bit port, so take the excess back.
+    # The plan leaves a margin, so a regression shows sooner with part of that taken back.
     model = largest(tier, "dense")
     with running(tier, model, ballast=2_000) as board:
         Mix(board, model).run()

@@ -27,7 +27,7 @@ def test_the_plan_accepts_every_size(rule, label_each):
     matrix = rule == "sweep"
     for units in range(1, 415 if matrix else 9_280):
         sizes = ModelData(rule, units, 1)
-        sizes.count = most_patterns(units, matrix, label_each)
+        sizes.count, sizes.ancestor = most_patterns(units, matrix, label_each), 1
         labels = sizes.count if label_each else 1
         plan = heap_plan.plan(0, sizes, matrix, labels, 5 * labels)
         assert plan.needed - heap_budget.LEAN_SAVING <= FREE

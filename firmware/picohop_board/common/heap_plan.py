@@ -25,10 +25,11 @@ more: whether the heap has room for patterns beyond `capacity`.
 roomy: whether much more than `working` stays free."""
 
 # Where there are two figures, the second is for firmware that the board compiles from source.
-LOADED = (61_500, 67_300)
+LOADED = (61_600, 67_400)
 """The firmware that is in the heap when the board makes its plan. The board measures this."""
-_SETTLED = (3_500, 9_000)  # an engine, small objects, and the names in code that comes and goes
+_SETTLED = (3_450, 9_000)  # an engine, small objects, and the names in code that comes and goes
 _WORKING = (15_900, 28_200)  # the largest command's code and objects, and holes too small to use
+_MARGIN = (2_000, 8_000)  # on 32 and on 64 bits. A model from version 1 was sized without it
 _SECOND_ENGINE = 4_000  # beside a matrix: for what it learns, and under Hebb for greys too
 _FOLDED_LOOP = 3_200
 _READY_STATES = 2_048  # see Recaller
@@ -77,6 +78,7 @@ def plan(
     each, label = stride + 7, 2 + scale * (4 + _LABEL)
     needed = LOADED[source] + working + line + 6 * units + 8 * stride + count * each
     needed += scale * (_SETTLED[source] + wired + text_size) + (names + _MORE_LABELS) * label
+    needed += 0 if model.ancestor else _MARGIN[scale - 1]
     if count * (stride + 44) <= _READY_STATES:
         needed += scale * _READY_STATES
 

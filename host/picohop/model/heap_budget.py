@@ -27,7 +27,7 @@ def plan(
     `source` says that the firmware is not precompiled. `rule` asks about another rule than its own.
     """
     sizes = ModelData(rule or model.rule, model.width, model.height, model.coding.levels)
-    sizes.count, sizes.auto = len(model.labels), model.auto
+    sizes.count, sizes.auto, sizes.ancestor = len(model.labels), model.auto, model.ancestor
     text_size = len("\n".join(model.names).encode())
     wired = heap_plan.wiring_cost(wiring, sizes, source) if wiring else 0
     matrix = sizes.traits.matrix
