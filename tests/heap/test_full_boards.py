@@ -77,7 +77,7 @@ def test_the_firmware_takes_no_more_than_the_host_allows_for(tier):
 
 def test_little_more_would_fit(tier):
     model = largest(tier, "dense")
-    ballast = 28_000 if tier == "unix" else 9_500
+    ballast = 24_000 if tier == "unix" else 9_500
     with (
         running(tier, model, ballast=ballast) as board,
         pytest.raises(AssertionError, match="memo"),

@@ -34,7 +34,7 @@ BALLAST = b"""
 from picohop_board import app, heap
 def loop(session, loop=app._loop):
     heap.unload()
-    ballast = bytearray(%d)
+    ballast = [bytearray(500) for _ in range(%d // 500)]
     loop(session)
 app._loop = loop
 app.serve()
